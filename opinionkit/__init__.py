@@ -1,0 +1,1 @@
+"""Sentence-level opinion mining from star ratings."""

@@ -1,0 +1,1 @@
+"""The plugins that come with opinionkit. Reach them by name; these modules are private."""
