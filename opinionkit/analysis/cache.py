@@ -1,0 +1,48 @@
+"""Shards on disk, so that text is parsed once."""
+
+import json
+import logging
+import os
+import tempfile
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+
+from opinionkit.analysis.shard import Shard
+
+log = logging.getLogger(__name__)
+
+
+def cache_folder() -> Path:
+    """Where downloads and parses are kept: `OPINIONKIT_CACHE`, or the user's cache folder."""
+    return Path(os.environ.get("OPINIONKIT_CACHE") or platformdirs.user_cache_dir("opinionkit"))
+
+
+def _path(key: str) -> Path:
+    return cache_folder() / "shards" / f"{key}.npz"
+
+
+def read_shard(key: str) -> Shard | None:
+    """The shard, or None if it is missing or fails its checksums."""
+    try:
+        with _path(key).open("rb") as file, np.load(file) as stored:
+            arrays = dict(stored)
+        return Shard(json.loads(arrays.pop("strings").tobytes()), **arrays)
+    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile):
+        return None
+
+
+def write_shard(key: str, shard: Shard) -> None:
+    """Store the shard whole or not at all, so that runs can share the cache."""
+    path = _path(key)
+    strings = np.frombuffer(json.dumps(shard.strings).encode(), np.uint8)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            draft = Path(scratch) / path.name
+            np.savez(draft, **vars(shard) | {"strings": strings})
+            draft.replace(path)
+    except OSError as error:
+        log.warning("Could not cache a parse in %s: %s", path.parent, error.strerror)

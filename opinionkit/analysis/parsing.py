@@ -1,0 +1,128 @@
+"""Turning documents into a shard with spaCy."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from opinionkit.analysis.cache import read_shard, write_shard
+from opinionkit.analysis.cleaning import clean
+from opinionkit.analysis.pipeline import Pipeline
+from opinionkit.analysis.shard import Shard
+from opinionkit.analysis.splitting import Splitter
+from opinionkit.analysis.text import Token
+from opinionkit.errors import OpinionKitError
+from opinionkit.language import Language
+from opinionkit_corpora import Document
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+MAX_GIVEN_SENTENCE_LENGTH = 100_000
+_REVISION = 1
+"""Raise it whenever the same text would give another shard, so that caches are rebuilt."""
+
+
+@dataclass(frozen=True)
+class Parser:
+    language: Language
+    pipeline: Pipeline
+    cached: bool
+
+    def parse(self, documents: Sequence[Document]) -> Shard:
+        """The documents' shard, from the cache if it is there."""
+        if not self.cached:
+            return self._parse(documents)
+        key = self._key(documents)
+        if (shard := read_shard(key)) is None:
+            shard = self._parse(documents)
+            write_shard(key, shard)
+        return shard
+
+    def _key(self, documents: Sequence[Document]) -> str:
+        splitting = [sorted(self.language.words(name)) for name in Splitter.WORD_LISTS]
+        content = [(document.text, _given_spans(document)) for document in documents]
+        everything = json.dumps([_REVISION, self.pipeline.prepare(), splitting, content])
+        return hashlib.sha256(everything.encode()).hexdigest()
+
+    def _parse(self, documents: Sequence[Document]) -> Shard:
+        splitter = Splitter(self.language)
+        spans = [
+            splitter.split(document.text) if (given := _given_spans(document)) is None else given
+            for document in documents
+        ]
+        texts = [
+            document.text[start:end]
+            for document, its_spans in zip(documents, spans, strict=True)
+            for start, end in its_spans
+        ]
+        strings: defaultdict[str, int] = defaultdict(lambda: len(strings))
+        rows = self._token_rows(texts, strings)
+        tokens = np.array([row for text in texts for row in rows[text]], dtype=np.uint32)
+        return Shard(
+            strings=list(strings),
+            tokens=tokens.reshape(-1, len(Token._fields) - 1).astype(
+                np.min_scalar_type(tokens.max(initial=0))
+            ),
+            token_counts=np.array([len(rows[text]) for text in texts], np.int32),
+            spans=np.array([span for its in spans for span in its], np.int32).reshape(-1, 2),
+            sentence_counts=np.array([len(its) for its in spans], np.int32),
+        )
+
+    def _token_rows(
+        self, texts: Sequence[str], strings: defaultdict[str, int]
+    ) -> dict[str, list[tuple[int, ...]]]:
+        # The parser steps through a batch until its longest sentence is done.
+        distinct = sorted(dict.fromkeys(texts), key=len)
+        cleaned = [clean(text) for text in distinct]
+        parses = self.pipeline.load().pipe((_calm(text) for text, _ in cleaned), batch_size=128)
+        return {
+            original: _rows(parse, text, origins, strings)
+            for original, (text, origins), parse in zip(distinct, cleaned, parses, strict=True)
+        }
+
+
+def _given_spans(document: Document) -> list[tuple[int, int]] | None:
+    if document.sentences is None:
+        return None
+    for number, span in enumerate(document.sentences, 1):
+        if span.end - span.start > MAX_GIVEN_SENTENCE_LENGTH:
+            raise OpinionKitError(
+                f"Sentence {number} of document {document.id!r} has more than "
+                f"{MAX_GIVEN_SENTENCE_LENGTH:,} characters. Give it as `text`, to have it split."
+            )
+    return [(span.start, span.end) for span in document.sentences]
+
+
+def _calm(text: str) -> str:
+    """Lower a sentence that is all capitals, which the tagger would take for a row of names."""
+    lowered = text.lower()
+    return lowered if text.isupper() and len(lowered) == len(text) else text
+
+
+def _rows(
+    parse: "Doc", text: str, origins: Sequence[int], strings: defaultdict[str, int]
+) -> list[tuple[int, ...]]:
+    rows = []
+    for token in parse:
+        start = token.idx
+        end = start + len(token)
+        norm = token.norm_.lower()
+        rows.append(
+            (
+                strings[text[start:end]],
+                strings[norm],
+                strings[token.lemma_.lower() or norm],
+                strings[token.pos_],
+                strings[token.tag_],
+                strings[token.dep_],
+                token.head.i,
+                origins[start],
+                origins[end],
+            )
+        )
+    return rows

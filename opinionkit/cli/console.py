@@ -1,0 +1,39 @@
+"""Printing. Results go to standard output, and everything else to standard error."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+# Users' text is shown as it is, never read as markup.
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_FIGURE = re.compile(r"[-+]?\d[-+\d.,%\s()\[\]]*|[-–]?")
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelt out, so that a terminal does not obey them."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table, with columns of figures aligned on the right."""
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    heading = Text(printable(title), style="bold")
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for number, column in enumerate(columns):
+        figures = all(_FIGURE.fullmatch(row[number]) for row in cells)
+        table.add_column(
+            Text(printable(column)), justify="right" if figures else "left", overflow="fold"
+        )
+    for row in cells:
+        table.add_row(*map(Text, row))
+    if title:
+        out.print(heading)
+    out.print(table)
+    out.print()
