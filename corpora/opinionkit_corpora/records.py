@@ -1,7 +1,8 @@
 """The records that readers yield."""
 
 import datetime
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -14,6 +15,66 @@ class Polarity(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Aspect:
+    """What a sentence gives an opinion on, as Hu and Liu or SemEval mark it."""
+
+    term: str | None = None
+    """The feature's name. SemEval leaves it out where it gives only a category."""
+    polarity: Polarity | None = None
+    strength: int | None = None
+    """Hu and Liu's 1 (weakest) to 3 (strongest)."""
+    category: str | None = None
+    start: int | None = None
+    """With `end`, where the term stands in the document's text, if the corpus says."""
+    end: int | None = None
+    flags: tuple[str, ...] = ()
+    """Hu and Liu's `u`, `p`, `s`, `cc` and `cs`, or SemEval's `conflict`."""
+
+
+class OpinionTag(StrEnum):
+    """The six tags of Ku, Liang and Chen (2006), Table 1."""
+
+    DOCUMENT = "DOC_ATTITUDE"
+    SENTENCE = "SEN_ATTITUDE"
+    SEGMENT = "OPINION_SEG"
+    HOLDER = "OPINION_SRC"
+    OPERATOR = "OPINION_OPR"
+    KEYWORD = "SENTIMENT_KW"
+
+
+_POLARITY_OF_TYPE = {
+    "POS": Polarity.POSITIVE,
+    "SUP": Polarity.POSITIVE,
+    "NEU": Polarity.OTHER,
+    "NEG": Polarity.NEGATIVE,
+    "NSP": Polarity.NEGATIVE,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class OpinionSpan:
+    """One of Ku's tags, as offsets into its document's text, with the tags inside it."""
+
+    tag: OpinionTag
+    start: int
+    end: int
+    type: str | None = None
+    """The TYPE attribute: POS, NEG, NEU, SUP, NSP, EXP, IMP or PSV."""
+    children: tuple["OpinionSpan", ...] = ()
+
+    @property
+    def polarity(self) -> Polarity | None:
+        """The direction that the type gives, if it gives one."""
+        return _POLARITY_OF_TYPE.get(self.type or "")
+
+    def walk(self) -> Iterator["OpinionSpan"]:
+        """Yield this span and then all those inside it, in the order of the text."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True, slots=True)
 class SentenceSpan:
     """A sentence that the corpus itself marks, as offsets into its document's text."""
 
@@ -22,6 +83,15 @@ class SentenceSpan:
     polarity: Polarity | None = None
     rating: float | None = None
     """Graded gold, from -2 to +2."""
+    aspects: tuple[Aspect, ...] = ()
+    id: str | None = None
+    """The corpus's own name for the sentence, such as the novelty track's `num`."""
+    relevant: bool | None = None
+    """Whether the sentence was judged relevant to the document's topic."""
+    novel: bool | None = None
+    """Whether it was judged to say something new about the topic."""
+    holder: str | None = None
+    """Whose opinion it is, as an assessor wrote it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,3 +109,35 @@ class Document:
     topic: str | None = None
     sentences: tuple[SentenceSpan, ...] | None = None
     """Where given, the text is never split again."""
+    opinions: tuple[OpinionSpan, ...] = ()
+    """The outermost of Ku's tags."""
+    query: str | None = None
+    """The title of the topic, once topics are joined."""
+    grade: int | None = None
+    """The document's grade for the topic, once judgements are joined."""
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """A TREC or NTCIR search topic."""
+
+    id: str
+    title: str | None = None
+    description: str | None = None
+    narrative: str | None = None
+    concepts: tuple[str, ...] = ()
+    fields: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Every other field, under its tag in lower case."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """How well a document, or one of its sentences, answers a topic."""
+
+    topic: str
+    document: str
+    grade: int
+    sentence: str | None = None
+
+
+Record = Document | Topic | Judgement

@@ -1,0 +1,91 @@
+"""From what the user names (files, folders, globs, standard input) to files."""
+
+import glob
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from opinionkit_corpora.errors import CorpusError
+
+_DOCUMENTATION = re.compile(
+    r"[.~].*|__MACOSX|dtds?|.*\.(dtd|md|licen[cs]e)|(read[-_.]?me|licen[cs]e|copying|md5sum).*",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class InputFile:
+    """A file to read. One that is not `named` by the user came from a folder or a glob."""
+
+    name: str
+    path: Path
+    named: bool
+
+
+def input_files(given: str | os.PathLike[str]) -> Iterator[InputFile]:
+    """Yield the files that `given` stands for, in the order of their names."""
+    name = os.fspath(given)
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's version raises on ~unknown)
+    try:
+        if name == "-":
+            if sys.stdin is None or sys.stdin.isatty():
+                raise CorpusError("Nothing is piped to standard input. Name a file instead of -.")
+            with _spooled(sys.stdin.buffer) as copy:
+                yield InputFile("stdin", copy, named=True)
+        elif name and path.is_dir():
+            yield from _folder(path, set())
+        elif path.is_file():
+            yield InputFile(name, path, named=True)
+        elif name and path.exists():
+            with path.open("rb") as pipe, _spooled(pipe) as copy:
+                yield InputFile(name, copy, named=True)
+        else:
+            yield from _matches(name, path)
+    except OSError as error:
+        raise CorpusError(f"{error.filename or name}: cannot be read: {error.strerror}.") from None
+
+
+def _matches(name: str, pattern: Path) -> Iterator[InputFile]:
+    matches = sorted(glob.glob(str(pattern), recursive=True)) if name else []  # noqa: PTH207
+    if not matches:
+        raise CorpusError(f"{name}: no such file or folder. Check the path.")
+    seen: set[Path] = set()
+    for match in matches:
+        yield from _entry(Path(match), seen)
+
+
+def _folder(folder: Path, seen: set[Path]) -> Iterator[InputFile]:
+    for path in sorted(folder.iterdir()):
+        yield from _entry(path, seen)
+
+
+def _entry(path: Path, seen: set[Path]) -> Iterator[InputFile]:
+    if _DOCUMENTATION.fullmatch(path.name):
+        return
+    if not path.exists():
+        raise CorpusError(f"{path}: the link leads nowhere. Repair or remove it.")
+    # Links may form a loop, or lead to one file twice.
+    if (target := path.resolve()) in seen:
+        return
+    seen.add(target)
+    if path.is_dir():
+        yield from _folder(path, seen)
+    elif path.is_file():
+        yield InputFile(str(path), path, named=False)
+
+
+@contextmanager
+def _spooled(pipe: IO[bytes]) -> Iterator[Path]:
+    """Copy a pipe to disk, as a table's scale and date order take a pass of their own."""
+    with tempfile.TemporaryDirectory(prefix="opinionkit-") as folder:
+        path = Path(folder, "input")
+        with path.open("wb") as copy:
+            shutil.copyfileobj(pipe, copy)
+        yield path

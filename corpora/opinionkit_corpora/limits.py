@@ -1,0 +1,10 @@
+"""Limits on input, far above what real corpora need. docs/formats.md states them."""
+
+MAX_RECORD_CHARACTERS = 64 * 2**20
+"""One line, row or document. The largest pages of Blog06 are a little over 10 MB."""
+
+MAX_WHOLE_FILE_CHARACTERS = 512 * 2**20
+"""A file that has to be held whole: one JSON value, or an unpacked workbook."""
+
+MAX_NESTING = 100
+"""Opinion tags inside one another."""

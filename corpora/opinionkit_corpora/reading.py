@@ -1,0 +1,161 @@
+"""Reading records from any mixture of sources."""
+
+import io
+import os
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from opinionkit_corpora.errors import CorpusError
+from opinionkit_corpora.inputs import input_files
+from opinionkit_corpora.reader import Reader, installed_readers, named_reader, recognised_reader
+from opinionkit_corpora.records import Document, Judgement, Record, Topic
+from opinionkit_corpora.report import ReadReport, log
+from opinionkit_corpora.source import Source
+
+if TYPE_CHECKING:
+    from opinionkit_corpora.options import ReadOptions
+
+_Kind = TypeVar("_Kind", Document, Topic, Judgement)
+
+
+def read_documents(
+    sources: Any, format: str | None = None, *, report: ReadReport | None = None, **options: Any
+) -> Iterator[Document]:
+    """Stream the documents of a path, folder, glob, `"-"` or pandas frame, or a list of them.
+
+    `options` are the fields of `ReadOptions`. Faults in the input raise `CorpusError`.
+    """
+    return _only(Document, sources, _checked(format, options), report)
+
+
+def read_topics(
+    sources: Any, format: str | None = None, *, report: ReadReport | None = None, **options: Any
+) -> Iterator[Topic]:
+    """Stream TREC or NTCIR topics."""
+    return _only(Topic, sources, _checked(format, options), report)
+
+
+def read_judgements(
+    sources: Any, format: str | None = None, *, report: ReadReport | None = None, **options: Any
+) -> Iterator[Judgement]:
+    """Stream qrels or the novelty track's sentence judgements."""
+    return _only(Judgement, sources, _checked(format, options), report)
+
+
+def read_records(
+    sources: Any, format: str | None = None, *, report: ReadReport | None = None, **options: Any
+) -> Iterator[Record]:
+    """Stream whatever the sources hold: documents, topics or judgements."""
+    checked = _checked(format, options)
+    if checked.topics or checked.judgements or checked.novel:
+        return read_documents(sources, format, report=report, **options)
+    return _records(sources, checked, report or ReadReport(), None)
+
+
+def _checked(format: str | None, options: dict[str, Any]) -> "ReadOptions":
+    # Imported here because pydantic alone would double the time to import the package.
+    from opinionkit_corpora.options import ReadOptions, validated
+
+    if format is not None:
+        named_reader(format)
+    return validated(ReadOptions, {**options, "format": format}, "reading option")
+
+
+def _only(
+    kind: type[_Kind], sources: Any, options: "ReadOptions", report: ReadReport | None
+) -> Iterator[_Kind]:
+    records = _records(sources, options, report or ReadReport(), kind)
+    return (record for record in records if isinstance(record, kind))
+
+
+def _records(
+    sources: Any, options: "ReadOptions", report: ReadReport, kind: type | None
+) -> Iterator[Record]:
+    single = isinstance(sources, str | os.PathLike) or _is_frame(sources)
+    listed = [sources] if single else list(sources)
+    if not listed:
+        raise CorpusError("No input was given. Name a file, a folder or a glob, or - for a pipe.")
+    for given in listed:
+        empty = True
+        for record in _records_of(given, options, report, kind):
+            empty = False
+            yield record
+        if empty:
+            name = "The data frame" if _is_frame(given) else os.fspath(given)
+            remedy = (
+                f"{len(report.skipped)} were skipped as faulty, first {report.skipped[0]}"
+                if report.skipped
+                else "Check that it is the right input, or name its format with --format."
+            )
+            raise CorpusError(f"{name}: no {_plural(kind)} found. {remedy}")
+    if report.skipped:
+        log.warning("Faulty records skipped: %d", len(report.skipped))
+
+
+def _records_of(
+    given: Any, options: "ReadOptions", report: ReadReport, kind: type | None
+) -> Iterator[Record]:
+    if _is_frame(given):
+        from opinionkit_corpora.readers.frames import FrameReader
+
+        source = Source("frame", io.BytesIO, options, report)
+        yield from _read(FrameReader(given), source, report, kind, named=True)
+        return
+    if not isinstance(given, str | os.PathLike):
+        raise CorpusError(f"Cannot read a {type(given).__name__}. Give a path or a pandas frame.")
+    for file in input_files(given):
+        source = Source(file.name, partial(file.path.open, "rb"), options, report)
+        if not source.head.strip() and len(source.head_bytes) < 2**16:
+            continue
+        reader = named_reader(options.format) if options.format else recognised_reader(source)
+        if reader:
+            yield from _read(_configured(reader, options), source, report, kind, file.named)
+        elif file.named:
+            known = ", ".join(sorted(installed_readers()))
+            raise source.error(None, f"the format is not recognised. Give --format: {known}.")
+        else:
+            _ignore(source, report, "its format is not recognised")
+
+
+def _read(
+    reader: Reader, source: Source, report: ReadReport, kind: type | None, named: bool
+) -> Iterator[Record]:
+    summary = source.summary
+    summary.format = getattr(reader, "name", source.options.format)
+    for record in reader.read(source):
+        if kind and not isinstance(record, kind):
+            mismatch = f"it holds {_plural(type(record))}, not {_plural(kind)}"
+            if named:
+                raise source.error(None, f"{mismatch}. Check that it is the right file.")
+            _ignore(source, report, mismatch)
+            return
+        if not summary.records:
+            report.files.append(summary)
+        summary.records += 1
+        yield record
+    if not summary.records and not named:
+        _ignore(source, report, f"it holds no {_plural(kind)}")
+
+
+def _configured(reader: type[Reader], options: "ReadOptions") -> Reader:
+    from opinionkit_corpora.options import validated
+
+    if reader.Options:
+        return reader(validated(reader.Options, options.reader_options, f"{reader.name} option"))
+    if options.reader_options:
+        raise CorpusError(f"The {reader.name} reader has no options of its own. Leave them out.")
+    return reader()
+
+
+def _ignore(source: Source, report: ReadReport, reason: str) -> None:
+    report.ignored.append(source.name)
+    log.warning("Ignored %s: %s.", source.name, reason)
+
+
+def _is_frame(source: object) -> bool:
+    return hasattr(source, "itertuples")
+
+
+def _plural(kind: type | None) -> str:
+    return f"{kind.__name__.lower()}s" if kind else "documents, topics or judgements"

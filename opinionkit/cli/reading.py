@@ -1,0 +1,102 @@
+"""The flags that say how to read a corpus, shared by every command that reads one."""
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def _flag(name: str, metavar: str | None, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, rich_help_panel="Reading")
+
+
+Format = Annotated[str | None, _flag("--format", "NAME", "The format, if it is not recognised.")]
+Encoding = Annotated[str | None, _flag("--encoding", "NAME", "Such as utf-8, cp1252 or big5.")]
+Columns = Annotated[
+    list[str] | None,
+    _flag(
+        "--column",
+        "FIELD=NAME",
+        "The column for id, text, rating, polarity, title, product, date or topic.",
+    ),
+]
+Scale = Annotated[str | None, _flag("--scale", "WORST-BEST", "The rating scale, such as 0-10.")]
+DateOrder = Annotated[str | None, _flag("--date-order", "dmy|mdy|ymd", "How to read 01/02/03.")]
+Sheet = Annotated[str | None, _flag("--sheet", "NAME", "The worksheet of an Excel file.")]
+SkipBad = Annotated[bool, _flag("--skip-bad", None, "List faulty records and carry on.")]
+Topics = Annotated[list[Path] | None, _flag("--topics", "FILE", "Topics to join.")]
+Judgements = Annotated[
+    list[Path] | None, _flag("--judgements", "FILE", "Qrels or relevant sentences to join.")
+]
+Novel = Annotated[list[Path] | None, _flag("--novel", "FILE", "New sentences to join.")]
+Grades = Annotated[
+    str | None, _flag("--grades", "relevance|opinion", "What the grades of the qrels mean.")
+]
+ReaderOptions = Annotated[
+    list[str] | None, _flag("--reader-option", "KEY=VALUE", "An option of the reader itself.")
+]
+
+
+def reader_options(
+    format: Format = None,
+    encoding: Encoding = None,
+    columns: Columns = None,
+    scale: Scale = None,
+    date_order: DateOrder = None,
+    sheet: Sheet = None,
+    skip_bad: SkipBad = False,
+    topics: Topics = None,
+    judgements: Judgements = None,
+    novel: Novel = None,
+    grades: Grades = None,
+    reader_option: ReaderOptions = None,
+) -> dict[str, Any]:
+    """Turn the flags that were given into keyword arguments for `read_documents`."""
+    options = {
+        "format": format,
+        "encoding": encoding,
+        "columns": _pairs(columns, "--column", "text=review_body"),
+        "scale": scale,
+        "date_order": date_order,
+        "sheet": sheet,
+        "skip_bad": skip_bad,
+        "topics": [str(path) for path in topics or ()],
+        "judgements": [str(path) for path in judgements or ()],
+        "novel": [str(path) for path in novel or ()],
+        "grades": grades,
+        "reader_options": _pairs(reader_option, "--reader-option", "unit=paragraph"),
+    }
+    return {name: value for name, value in options.items() if value}
+
+
+def with_reader_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command every reading flag, in place of its parameter `reading: dict[str, Any]`."""
+    flags = [
+        flag.replace(kind=Parameter.KEYWORD_ONLY)
+        for flag in signature(reader_options).parameters.values()
+    ]
+    declared = signature(command, eval_str=True)
+    own = [parameter for name, parameter in declared.parameters.items() if name != "reading"]
+
+    @wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        reading = reader_options(**{flag.name: arguments.pop(flag.name) for flag in flags})
+        command(**arguments, reading=reading)
+
+    # Typer builds the command line from the signature and the annotations.
+    wrapper.__dict__["__signature__"] = declared.replace(parameters=own + flags)
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in own + flags}
+    return wrapper
+
+
+def _pairs(items: list[str] | None, flag: str, example: str) -> dict[str, str]:
+    pairs = {}
+    for item in items or ():
+        key, equals, value = item.partition("=")
+        if not equals:
+            raise typer.BadParameter(f"{item!r} is not like {example}.", param_hint=flag)
+        pairs[key.strip()] = value.strip()
+    return pairs
