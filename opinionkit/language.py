@@ -31,6 +31,8 @@ class Language(BaseModel):
     """The spaCy pipeline to use unless the config names another."""
     download: Download | None = None
     lists: dict[str, list[str]] = {}
+    intensifiers: dict[str, float] = {}
+    """By what share each strengthens an opinion word. Below -1, it reverses the word."""
 
     def words(self, name: str) -> frozenset[str]:
         """A word list, such as `negators`. It is empty if the language has none of that name."""

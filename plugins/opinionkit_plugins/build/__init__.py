@@ -1,0 +1,1 @@
+"""Scripts that make the shipped data. Run each with `python -m`."""

@@ -1,0 +1,163 @@
+"""Reading lexicons: SO-CAL, MPQA, Hu-Liu, NTUSD and plain `word<TAB>score` files."""
+
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from opinionkit import ConfigError
+from opinionkit_plugins.experts.lexicon import ANY, Entry
+
+log = logging.getLogger(__name__)
+
+DATA = Path(__file__).parent.parent / "data"
+"""Holds a folder for each language that has a shipped lexicon."""
+
+MAX_RATING = 2.0
+MAX_FILE_SIZE = 50_000_000
+
+_ENCODINGS = ["utf_8", "utf_16", "cp950", "gb18030", "cp1252"]
+_SUFFIXES = {".txt", ".tsv", ".csv", ".tff"}
+_NOTICE = re.compile(r"readme|licen[cs]e|notice|\.", re.IGNORECASE)
+_COMMENT = re.compile(r";[;\s]|;$|#\s|#$")
+_ROW = re.compile(
+    r"""(?P<term>.*?\S)\s*[\s,;]\s*"?(?P<score>[-+−]?(?:\d+(?:[.,]\d*)?|\.\d+))"?
+    (?:[\t,;]\s*(?P<pos>[A-Za-z]+)?.*)?""",
+    re.VERBOSE,
+)
+_HEADER = re.compile(r"\W*(?:word|term|token|phrase)s?\W+[a-z]+", re.IGNORECASE)
+_SOCAL_NAME = re.compile(r"(adj|adv|noun|verb|int)_dictionary")
+_SOCAL_SCALE = 5.0
+_POSITIVE_NAME = re.compile(r"(?<![a-z])pos|正面")
+_NEGATIVE_NAME = re.compile(r"(?<![a-z])neg|[負负]面")
+_PARTS_OF_SPEECH = {
+    **dict.fromkeys(("adj", "adjective"), "ADJ"),
+    **dict.fromkeys(("adv", "adverb"), "ADV"),
+    "noun": "NOUN",
+    "verb": "VERB",
+}
+_MPQA_SIGNS = {"positive": 1, "negative": -1, "weakneg": -1, "strongneg": -1}
+_MPQA_STRENGTHS = {"strongsubj": 1.2, "weaksubj": 0.6}
+
+
+@dataclass
+class LexiconFile:
+    """What a file, or a folder of them, holds."""
+
+    entries: list[Entry] = field(default_factory=list)
+    intensifiers: dict[str, float] = field(default_factory=dict)
+
+
+@cache
+def shipped_entries(language_code: str) -> list[Entry]:
+    """The bundled lexicon of a language, which is empty if there is none."""
+    path = DATA / language_code / "lexicon.tsv"
+    if not path.is_file():
+        return []
+    rows = (line.split("\t") for line in path.read_text("utf-8").splitlines())
+    return [Entry(term, pos[0] if pos else ANY, float(rating)) for term, rating, *pos in rows]
+
+
+def read_lexicon(path: Path) -> LexiconFile:
+    """Read a lexicon in any of the known formats, with its ratings brought to -2..+2."""
+    path = path.expanduser()
+    found = LexiconFile()
+    try:
+        for file in _files(path):
+            _read_file(file, found)
+    except OSError as error:
+        raise ConfigError(
+            f"{error.filename or path}: cannot read the lexicon ({error.strerror}). "
+            "Give the path of its file or folder."
+        ) from error
+    if not found.entries and not found.intensifiers:
+        raise ConfigError(f"{path}: no words found. A lexicon has lines such as 'flimsy<TAB>-1.2'.")
+    return found
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return sorted(
+        file
+        for file in path.iterdir()
+        if file.suffix.lower() in _SUFFIXES and not _NOTICE.match(file.name)
+    )
+
+
+def _read_file(path: Path, found: LexiconFile) -> None:
+    lines = _lines(path)
+    if not lines:
+        return
+    name = path.stem.lower()
+    positive, negative = bool(_POSITIVE_NAME.search(name)), bool(_NEGATIVE_NAME.search(name))
+    if any("priorpolarity=" in line for line in lines.values()):
+        found.entries += _mpqa(path, lines)
+    elif socal := _SOCAL_NAME.match(name):
+        rows = _scored(path, lines)
+        if socal[1] == "int":
+            found.intensifiers |= {term.replace("_", " "): score for term, _, score in rows}
+        else:
+            pos, factor = _PARTS_OF_SPEECH[socal[1]], MAX_RATING / _SOCAL_SCALE
+            found.entries += [Entry(term, pos, round(score * factor, 3)) for term, _, score in rows]
+    elif positive != negative and 2 * sum(map(bool, map(_ROW.fullmatch, lines.values()))) < len(
+        lines
+    ):
+        found.entries += [
+            Entry(_term(line), ANY, 1.0 if positive else -1.0) for line in lines.values()
+        ]
+    else:
+        found.entries += _rescaled(path, list(_scored(path, lines)))
+
+
+def _lines(path: Path) -> dict[int, str]:
+    """The lines that are neither blank nor comments, by their numbers."""
+    from charset_normalizer import from_bytes
+
+    if path.stat().st_size > MAX_FILE_SIZE:
+        raise ConfigError(f"{path}: a lexicon may have up to {MAX_FILE_SIZE // 10**6} MB.")
+    decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if decoded is None:
+        raise ConfigError(f"{path}: not a text file. Save the lexicon as UTF-8.")
+    lines = enumerate(map(str.strip, str(decoded).splitlines()), 1)
+    return {number: line for number, line in lines if line.strip(",;") and not _COMMENT.match(line)}
+
+
+def _term(text: str) -> str:
+    """In lower case, unless it is a pattern, whose capitals name tags."""
+    return text if "_" in text else text.lower()
+
+
+def _scored(path: Path, lines: dict[int, str]) -> Iterator[Entry]:
+    for position, (number, line) in enumerate(lines.items()):
+        if row := _ROW.fullmatch(line):
+            score = float(row["score"].replace(",", ".").replace("−", "-"))
+            pos = _PARTS_OF_SPEECH.get((row["pos"] or "").lower(), ANY)
+            yield Entry(_term(row["term"].strip('"')), pos, score)
+        elif position or not _HEADER.match(line):
+            raise ConfigError(
+                f"{path}, line {number}: expected a word and a score, as in 'flimsy<TAB>-1.2', but "
+                f"found {line[:60]!r}. A list without scores needs 'positive' or 'negative' in its "
+                "file name, and a comment begins with '# '."
+            )
+
+
+def _rescaled(path: Path, entries: list[Entry]) -> list[Entry]:
+    largest = max((abs(entry.rating) for entry in entries), default=0.0)
+    if largest <= MAX_RATING:
+        return entries
+    log.warning("%s has scores up to %g, so all are scaled to fit -2..+2.", path, largest)
+    return [Entry(term, pos, round(r * MAX_RATING / largest, 3)) for term, pos, r in entries]
+
+
+def _mpqa(path: Path, lines: dict[int, str]) -> Iterator[Entry]:
+    for number, line in lines.items():
+        fields = dict(part.partition("=")[::2] for part in line.split())
+        if not fields.get("word1") or "priorpolarity" not in fields:
+            raise ConfigError(f"{path}, line {number}: an MPQA line needs word1 and priorpolarity.")
+        if sign := _MPQA_SIGNS.get(fields["priorpolarity"]):
+            strength = _MPQA_STRENGTHS.get(fields.get("type", ""), 1.0)
+            pos = _PARTS_OF_SPEECH.get(fields.get("pos1", ""), ANY)
+            yield Entry(fields["word1"].lower(), pos, sign * strength)
