@@ -7,36 +7,53 @@ if TYPE_CHECKING:
     from opinionkit.analysis.cache import cache_folder
     from opinionkit.analysis.corpus import Corpus, analyse
     from opinionkit.analysis.text import Review, Sentence, Token
+    from opinionkit.config.loading import load_config
+    from opinionkit.config.schema import Config
     from opinionkit.errors import ConfigError, OpinionKitError, PluginError
+    from opinionkit.fitting import fit
     from opinionkit.interfaces.expert import Expert, Phrase
-    from opinionkit.interfaces.label import Label, Loss
+    from opinionkit.interfaces.label import Floats, Label, Loss
     from opinionkit.interfaces.plugin import Options
     from opinionkit.interfaces.similarity import Similarity
     from opinionkit.language import Language
+    from opinionkit.model import Model
     from opinionkit.progress import show_progress
+    from opinionkit.results import SentenceResult
+    from opinionkit.run import Run
     from opinionkit.scale import polarity_of
+    from opinionkit.storage.models import load
+    from opinionkit.storage.runs import load_run
     from opinionkit_corpora import Document, Polarity, hookimpl
 
 __all__ = [
+    "Config",
     "ConfigError",
     "Corpus",
     "Document",
     "Expert",
+    "Floats",
     "Label",
     "Language",
     "Loss",
+    "Model",
     "OpinionKitError",
     "Options",
     "Phrase",
     "PluginError",
     "Polarity",
     "Review",
+    "Run",
     "Sentence",
+    "SentenceResult",
     "Similarity",
     "Token",
     "analyse",
     "cache_folder",
+    "fit",
     "hookimpl",
+    "load",
+    "load_config",
+    "load_run",
     "polarity_of",
     "show_progress",
 ]
@@ -46,14 +63,22 @@ _HOMES = {
     "opinionkit.analysis.cache": ["cache_folder"],
     "opinionkit.analysis.corpus": ["Corpus", "analyse"],
     "opinionkit.analysis.text": ["Review", "Sentence", "Token"],
+    "opinionkit.config.loading": ["load_config"],
+    "opinionkit.config.schema": ["Config"],
     "opinionkit.errors": ["ConfigError", "OpinionKitError", "PluginError"],
+    "opinionkit.fitting": ["fit"],
     "opinionkit.interfaces.expert": ["Expert", "Phrase"],
-    "opinionkit.interfaces.label": ["Label", "Loss"],
+    "opinionkit.interfaces.label": ["Floats", "Label", "Loss"],
     "opinionkit.interfaces.plugin": ["Options"],
     "opinionkit.interfaces.similarity": ["Similarity"],
     "opinionkit.language": ["Language"],
+    "opinionkit.model": ["Model"],
     "opinionkit.progress": ["show_progress"],
+    "opinionkit.results": ["SentenceResult"],
+    "opinionkit.run": ["Run"],
     "opinionkit.scale": ["polarity_of"],
+    "opinionkit.storage.models": ["load"],
+    "opinionkit.storage.runs": ["load_run"],
     "opinionkit_corpora": ["Document", "Polarity", "hookimpl"],
 }
 

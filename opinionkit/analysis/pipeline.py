@@ -46,13 +46,22 @@ class Pipeline:
 @cache
 def _load(pipeline: Pipeline) -> "Nlp":
     import spacy
+    from thinc.api import NumpyOps
 
     try:
-        return spacy.load(_locate(pipeline), exclude=["ner", "senter"])
+        nlp = spacy.load(_locate(pipeline), exclude=["ner", "senter"])
     except (ImportError, OSError, ValueError) as error:
         raise OpinionKitError(
             f"The spaCy pipeline '{pipeline.name}' does not load: {error}"
         ) from error
+    # spaCy's own BLAS falls back to plain C on processors that it does not know, and then takes
+    # twice as long as NumPy's for the same parse.
+    ops = NumpyOps(use_blis=False)
+    for _, component in nlp.pipeline:
+        if model := getattr(component, "model", None):
+            for layer in model.walk():
+                layer.ops = ops
+    return nlp
 
 
 def _locate(pipeline: Pipeline) -> str | Path:

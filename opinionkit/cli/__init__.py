@@ -1,0 +1,59 @@
+"""The `opinionkit` command. Its modules import the rest only when a command runs."""
+
+import logging
+import sys
+
+import typer
+
+from opinionkit.cli import config, corpus, predict, run
+from opinionkit.cli.console import err, printable
+from opinionkit.errors import OpinionKitError
+from opinionkit_corpora import CorpusError
+
+app = typer.Typer(
+    help="Learn the polarity and strength of every sentence from reviews and their stars.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(run.run)
+app.command()(predict.predict)
+app.add_typer(config.app, name="config")
+app.add_typer(corpus.app, name="corpus")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"opinionkit {version('opinionkit')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_flags(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    pass
+
+
+class _StandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warning = record.levelno >= logging.WARNING
+        err.print(printable(record.getMessage()), style="yellow" if warning else "dim")
+
+
+_MESSAGES = _StandardError()
+
+
+def main() -> None:
+    for package in ("opinionkit", "opinionkit_corpora", "opinionkit_plugins"):
+        logging.getLogger(package).setLevel(logging.INFO)
+        logging.getLogger(package).addHandler(_MESSAGES)
+    try:
+        app(prog_name="opinionkit")
+    except (OpinionKitError, CorpusError, OSError) as error:
+        err.print(f"Error: {printable(str(error))}", style="red")
+        sys.exit(1)

@@ -1,0 +1,62 @@
+"""The flags that choose a config or a model, shared by the commands that need one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from opinionkit.errors import ConfigError
+
+if TYPE_CHECKING:
+    from opinionkit.config.schema import Config
+
+Preset = Annotated[
+    str | None,
+    typer.Option("--preset", metavar="NAME", help="default, paper, embeddings, neural or chinese."),
+]
+ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="A TOML config.")]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change one key of the config."),
+]
+Train = Annotated[
+    list[str] | None,
+    typer.Option("--train", metavar="INPUT", help="Reviews that are only learned from."),
+]
+ModelFolder = Annotated[
+    Path | None,
+    typer.Option("--model", metavar="DIR", help="A run or a model. By default, the general model."),
+]
+PipelineName = Annotated[
+    str,
+    typer.Option("--pipeline", metavar="NAME|DIR", help="Another spaCy pipeline for the model."),
+]
+
+
+def chosen_config(
+    preset: str | None,
+    file: Path | None,
+    assignments: Sequence[str] | None,
+    inputs: Sequence[str] | None = None,
+    train: Sequence[str] | None = None,
+    reading: dict[str, Any] | None = None,
+) -> "Config":
+    """The filled config, in which files from the command line replace corpora of their kind."""
+    from opinionkit.config.loading import DEFAULT_PRESET, load_config, parse_overrides
+    from opinionkit.config.schema import CorpusConfig
+
+    if preset and file:
+        raise ConfigError(
+            f'Give --preset or --config, not both. The file can say: extends = "{preset}"'
+        )
+    config = load_config(file or preset or DEFAULT_PRESET, parse_overrides(assignments or ()))
+    tables = []
+    for is_train, paths in ((False, inputs), (True, train)):
+        named = [
+            {"path": path if path == "-" else str(Path(path).absolute()), "train": is_train}
+            for path in paths or ()
+        ]
+        tables += named or [old.model_dump() for old in config.corpora if old.train == is_train]
+    corpora = [CorpusConfig.model_validate(table | (reading or {})) for table in tables]
+    return config.model_copy(update={"corpora": corpora})

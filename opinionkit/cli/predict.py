@@ -1,0 +1,70 @@
+"""`opinionkit predict`."""
+
+import itertools
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from opinionkit.cli.configuring import ModelFolder, PipelineName
+from opinionkit.cli.reading import with_reader_flags
+from opinionkit.cli.sentences import print_sentences
+from opinionkit.errors import OpinionKitError
+from opinionkit_corpora import Document, atomic_output, read_documents
+
+Rating = Annotated[
+    float | None,
+    typer.Option("--rating", min=1, max=5, help="The stars, from 1 to 5, that go with --text."),
+]
+
+
+@with_reader_flags
+def predict(
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[INPUT]...", help="Files, folders or globs; - for standard input."),
+    ] = None,
+    *,
+    texts: Annotated[list[str] | None, typer.Option("--text", help="A text to rate.")] = None,
+    rating: Rating = None,
+    model: ModelFolder = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", metavar="FILE", help="Write JSON Lines here.")
+    ] = None,
+    pipeline: PipelineName = "",
+    workers: Annotated[
+        int, typer.Option(min=0, help="How many processes to use; 0 for one on each core.")
+    ] = 0,
+    scheduler: Annotated[str, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")] = "",
+    reading: dict[str, Any],
+) -> None:
+    """Rate new text with a saved model, or with the general one."""
+    from opinionkit.storage.models import load
+
+    if not inputs and not texts:
+        if sys.stdin.isatty():
+            raise OpinionKitError("Nothing to rate. Name a file, or give --text.")
+        inputs = ["-"]
+    if rating is not None and not texts:
+        raise OpinionKitError("--rating goes with --text. A file gives its own ratings.")
+    if not all(text.strip() for text in texts or ()):
+        raise OpinionKitError("--text is empty, so there is nothing to rate.")
+    if output and output.resolve() in (Path(path).resolve() for path in inputs or ()):
+        raise OpinionKitError(f"--output {output} is also an input. Choose another name.")
+    documents: Iterable[Document] = [
+        Document(str(number), text, rating) for number, text in enumerate(texts or (), 1)
+    ]
+    if inputs:
+        documents = itertools.chain(documents, read_documents(inputs, **reading))
+    loaded = load(model, workers=workers, scheduler=scheduler, pipeline=pipeline)
+    sentences = loaded.stream(documents)
+    lines = (sentence.to_json() + "\n" for sentence in sentences)
+    if output:
+        with atomic_output(output) as file:
+            file.writelines(lines)
+    elif sys.stdout.isatty():
+        print_sentences(sentences)
+    else:
+        sys.stdout.writelines(lines)

@@ -1,0 +1,75 @@
+"""`opinionkit run`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from opinionkit.cli.configuring import ConfigFile, Overrides, Preset, Train, chosen_config
+from opinionkit.cli.console import err, out, printable
+from opinionkit.cli.reading import with_reader_flags
+from opinionkit.cli.sentences import print_sentences
+from opinionkit_corpora import Polarity
+
+if TYPE_CHECKING:
+    from opinionkit.run import Run
+
+
+@with_reader_flags
+def run(
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[INPUT]...", help="Files, folders or globs of reviews."),
+    ] = None,
+    *,
+    folder: Annotated[Path, typer.Option("--out", metavar="DIR", help="The run folder to write.")],
+    preset: Preset = None,
+    config_file: ConfigFile = None,
+    overrides: Overrides = None,
+    train: Train = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace an earlier run in that folder.")
+    ] = False,
+    reading: dict[str, Any],
+) -> None:
+    """Learn from reviews with stars, and rate every sentence."""
+    from opinionkit.fitting import fit
+    from opinionkit.progress import show_progress
+    from opinionkit.storage.runs import RUN_FOLDER
+
+    config = chosen_config(preset, config_file, overrides, inputs, train, reading)
+    RUN_FOLDER.check_destination(folder, overwrite, (Path(c.path) for c in config.corpora))
+    with show_progress(err):
+        finished = fit(config=config)
+        finished.save(folder, overwrite=overwrite)
+    _summarise(finished, folder)
+
+
+def _summarise(finished: "Run", folder: Path) -> None:
+    from opinionkit.scale import document_polarity
+
+    counts: Counter[Polarity] = Counter()
+    complaints = []
+    empty = 0
+    for document, sentences in finished.by_document():
+        counts.update(sentence.polarity for sentence in sentences)
+        empty += not sentences
+        if document_polarity(document) == Polarity.POSITIVE:
+            complaints += (s for s in sentences if s.polarity == Polarity.NEGATIVE)
+    shares = ", ".join(
+        f"{counts[polarity] / counts.total():.0%} {polarity}" for polarity in Polarity
+    )
+    out.print(
+        f"Rated {counts.total():,} sentences in {len(finished.documents):,} reviews: {shares}."
+    )
+    if empty:
+        out.print(f"Reviews with no text, and so no sentences: {empty:,}.")
+    if complaints:
+        out.print()
+        strongest = sorted(complaints, key=lambda sentence: -sentence.p_negative)[:3]
+        print_sentences(strongest, f"Complaints inside positive reviews ({len(complaints):,})")
+    written = ", ".join(
+        name for name in ("sentences.jsonl", "report.html", "model") if (folder / name).exists()
+    )
+    out.print(printable(f"Wrote {folder}: {written}"), soft_wrap=True)

@@ -1,0 +1,1 @@
+"""Configs: their schema, and reading them from presets, files and overrides."""

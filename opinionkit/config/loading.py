@@ -1,0 +1,170 @@
+"""Layering a preset, a file and overrides into one checked config."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pydantic import ValidationError
+
+from opinionkit.config.locating import Origins
+from opinionkit.config.schema import NO_PRESET, Config
+from opinionkit.errors import ConfigError, PluginError, suggest
+from opinionkit.language import load_language
+from opinionkit.registry import KINDS, Registry, UnusableTable
+
+ConfigSource: TypeAlias = Config | Mapping[str, Any] | Path | str
+DEFAULT_PRESET = "default"
+_PRESETS = Path(__file__).parent.parent / "presets"
+
+
+def presets() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_PRESETS.glob("*.toml"))}
+
+
+def preset_path(name: str) -> Path:
+    if name not in presets():
+        raise ConfigError(f"Unknown preset '{name}'. {suggest(name, presets())}")
+    return presets()[name]
+
+
+def load_config(
+    source: ConfigSource = DEFAULT_PRESET,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    plugins: Iterable[object] = (),
+) -> Config:
+    """Check a config and fill in every default.
+
+    `source` is a preset's name, a TOML file, a dict of the same shape or a `Config`. `overrides`
+    maps dotted keys, such as `model.sparsity`, to values.
+    """
+    return resolve(source, overrides or {}, Registry(plugins))
+
+
+def resolve(source: ConfigSource, overrides: Mapping[str, Any], registry: Registry) -> Config:
+    file, table = _read_source(source)
+    origins = Origins(file, overrides.keys())
+    base = overrides.get("extends", table.get("extends", DEFAULT_PRESET))
+    table = _merge(_preset_table(base), table)
+    for section, name in registry.given():
+        table[section] = {name: {}} | table.get(section, {})
+    for key, value in overrides.items():
+        _assign(table, key, value)
+    try:
+        config = Config.model_validate(table | {"extends": NO_PRESET})
+    except ValidationError as error:
+        raise ConfigError(origins.describe(error)) from None
+    return _filled(config, origins, registry)
+
+
+def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
+    """Read `KEY=VALUE` as TOML would, taking a value that is not TOML as a string."""
+    overrides = {}
+    for assignment in assignments:
+        key, equals, text = (piece.strip() for piece in assignment.partition("="))
+        if not (key and equals):
+            raise ConfigError(f"--set {assignment}: write KEY=VALUE, as in model.sparsity=0.05.")
+        try:
+            overrides[key] = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            overrides[key] = text
+    return overrides
+
+
+def _read_source(source: ConfigSource) -> tuple[Path | None, dict[str, Any]]:
+    if isinstance(source, Config):
+        return None, source.model_dump(exclude_none=True)
+    if isinstance(source, Mapping):
+        return None, dict(source)
+    if isinstance(source, str) and not source.endswith(".toml"):
+        return None, {"extends": source}
+    return Path(source), _read_toml(Path(source))
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        remedy = "`opinionkit config init` writes a config."
+        raise ConfigError(f"{path}: {error.strerror}. {remedy}") from None
+    except (UnicodeError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ConfigError(f"{path}: {error}. A config is TOML, saved as UTF-8.") from None
+
+
+def _preset_table(name: object) -> dict[str, Any]:
+    if name == NO_PRESET:
+        return {}
+    table = _read_toml(preset_path(str(name)))
+    return _merge(_preset_table(table["extends"]), table)
+
+
+def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        old = merged.get(key)
+        if isinstance(value, Mapping):
+            value = _merge(old if isinstance(old, Mapping) else {}, value)
+        merged[key] = value
+    return merged
+
+
+def _assign(table: dict[str, Any], key: str, value: Any) -> None:
+    *path, last = key.split(".")
+    place: Any = table
+    for step in path:
+        if isinstance(place, list) and step.isdecimal() and int(step) < len(place):
+            place = place[int(step)]
+        elif isinstance(place, dict):
+            place = place.setdefault(step, {})
+    if not isinstance(place, dict):
+        raise ConfigError(f"Cannot set {key}: {'.'.join(path)} is not a table of the config.")
+    place[last] = value
+
+
+def _filled(config: Config, origins: Origins, registry: Registry) -> Config:
+    """With every plugin's defaults written out, and every path made absolute."""
+    table = config.model_dump()
+    for number, corpus in enumerate(table["corpora"]):
+        if corpus["path"] != "-":
+            corpus["path"] = origins.path(("corpora", number, "path"), corpus["path"])
+    if config.analysis.language.endswith(".toml"):
+        key = "analysis", "language"
+        table["analysis"]["language"] = origins.path(key, config.analysis.language)
+    if config.model.start_from not in ("", "general"):
+        table["model"]["start_from"] = origins.path(
+            ("model", "start_from"), config.model.start_from
+        )
+    language = load_language(table["analysis"]["language"])
+    for section in KINDS:
+        for name, entry in getattr(config, section).items():
+            if entry.enabled:
+                table[section][name] |= _plugin_settings(section, name, entry, origins, registry)
+    filled = Config.model_validate(table)
+    registry.assemble(filled, language)
+    return filled
+
+
+def _plugin_settings(
+    section: str, name: str, entry: Any, origins: Origins, registry: Registry
+) -> dict[str, Any]:
+    here = section, name
+    reference = entry.plugin or name
+    file, colon, attribute = reference.rpartition(":")
+    if colon:
+        reference = f"{origins.path((*here, 'plugin'), file)}:{attribute}"
+    try:
+        plugin = registry.create(section, name, entry.model_copy(update={"plugin": reference}))
+    except ValidationError as error:
+        raise ConfigError(origins.describe(error, here)) from None
+    except UnusableTable as error:
+        raise ConfigError(f"{origins.place((*here, *error.key))}{error}") from None
+    except PluginError as error:
+        raise PluginError(f"{origins.place(here)}{error}") from error.__cause__
+    settings: dict[str, Any] = plugin.options.model_dump(mode="json")
+    for option, value in plugin.options:
+        if isinstance(value, Path):
+            settings[option] = origins.path((*here, option), value)
+        elif isinstance(value, list | tuple) and all(isinstance(item, Path) for item in value):
+            settings[option] = [origins.path((*here, option), item) for item in value]
+    return {"plugin": reference, **settings}

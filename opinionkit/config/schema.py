@@ -1,0 +1,162 @@
+"""What a config can say."""
+
+from typing import Annotated, Any, Self
+
+import tomli_w
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+from opinionkit.errors import suggest
+from opinionkit.scale import BOUNDARY
+
+DOCUMENT = "document"
+ANNOTATIONS = "annotations"
+BIGRAMS = "bigrams"
+NO_PRESET = "none"
+
+Name = Annotated[str, Field(pattern=r"^[\w-]+$")]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, table: Any) -> Any:
+        if isinstance(table, dict) and cls.model_config["extra"] == "forbid":
+            for key in table:
+                if key not in cls.model_fields:
+                    raise ValueError(f"unknown key '{key}'. {suggest(key, cls.model_fields)}")
+        return table
+
+
+class OpenSection(Section):
+    """A table whose other keys are options for a plugin."""
+
+    model_config = ConfigDict(extra="allow")
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+
+class CorpusConfig(OpenSection):
+    path: str
+    """A file, folder or glob."""
+    format: str | None = None
+    """Recognised from the file unless it is named."""
+    train: bool = False
+    """Learn from it, but leave it out of the results."""
+
+
+class AnalysisConfig(Section):
+    language: str = "en"
+    """A language's code, or the path of a language file."""
+    pipeline: str = ""
+    """An installed spaCy pipeline or a folder, in place of the language's own."""
+
+
+class PluginConfig(OpenSection):
+    plugin: str = ""
+    """An installed plugin's name, or `file.py:Name`. By default, the name of the table."""
+    enabled: bool = True
+
+
+class ExpertConfig(PluginConfig):
+    features: bool = True
+    """Whether its features enter the model. Labels and other plugins can use it either way."""
+
+
+class LabelConfig(PluginConfig):
+    source: str
+    """`document`, `annotations`, or the name of an expert."""
+    variance: PositiveFloat = 1.0
+    """How far a label may lie from the sentence's rating (eta)."""
+    neutral_variance: PositiveFloat | None = None
+    """The variance in reviews of three stars, if it differs."""
+    agreement_precision: PositiveFloat | None = None
+    """Where there are annotations, learn each sentence's variance, scaled by this (tau)."""
+
+
+class SimilarityConfig(PluginConfig):
+    weight: NonNegativeFloat = 1.0
+    """How hard neighbours pull on each other."""
+
+
+class ModelConfig(Section):
+    feature_variance: PositiveFloat = 1 / 3
+    """How far a rating may lie from what its features predict (sigma squared)."""
+    rating_variance: PositiveFloat = 10.0
+    """How far ratings may lie from zero (lambda squared)."""
+    sparsity: NonNegativeFloat = 0.03
+    """The L1 prior (alpha), before it is scaled by the root of the number of sentences."""
+    bigrams: bool = True
+    """Whether pairs of words are features."""
+    min_feature_count: PositiveInt = 3
+    """A feature in fewer sentences than this is dropped."""
+    balance: bool = True
+    """Whether negative, neutral and positive reviews count the same in all."""
+    start_from: str = ""
+    """`general` or a model's folder: weights shrink towards that model's, and not towards zero."""
+    tolerance: PositiveFloat = 1e-3
+    """The fit has converged when a round moves the ratings by less (root mean square)."""
+    max_rounds: PositiveInt = 100
+
+
+class ReadoutConfig(Section):
+    boundary: PositiveFloat = BOUNDARY
+    """Where `other` ends and an opinion begins (b+ and -b-)."""
+    variance: PositiveFloat = 0.1
+    """How soft that boundary is."""
+
+
+class ComputeConfig(Section):
+    workers: NonNegativeInt = 0
+    """How many processes to use; 0 for one on each core."""
+    scheduler: str = ""
+    """The address of a Dask scheduler, to use a cluster."""
+    cache: bool = True
+    """Whether parses are kept for later runs."""
+
+
+class Config(Section):
+    """A whole experiment. Get one from `load_config`."""
+
+    extends: str = NO_PRESET
+    """The preset that this config changes, or `none`."""
+    seed: NonNegativeInt = 0
+    corpora: list[CorpusConfig] = []
+    analysis: AnalysisConfig = AnalysisConfig()
+    experts: dict[Name, ExpertConfig] = {}
+    labels: dict[Name, LabelConfig] = {}
+    similarities: dict[Name, SimilarityConfig] = {}
+    model: ModelConfig = ModelConfig()
+    readout: ReadoutConfig = ReadoutConfig()
+    compute: ComputeConfig = ComputeConfig()
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        for name in self.experts.keys() & {DOCUMENT, ANNOTATIONS, BIGRAMS}:
+            raise ValueError(f"experts.{name}: that name is reserved; choose another")
+        sources = {DOCUMENT, ANNOTATIONS, *self.experts}
+        for name, label in self.labels.items():
+            if label.enabled and label.source not in sources:
+                raise ValueError(
+                    f"labels.{name}.source: unknown source '{label.source}'. "
+                    + suggest(label.source, sources)
+                )
+        return self
+
+    def to_toml(self) -> str:
+        """The config as a file that gives the same experiment."""
+        return tomli_w.dumps(self.model_dump(mode="json", exclude_none=True))

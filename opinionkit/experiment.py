@@ -1,0 +1,188 @@
+"""Fitting models to one corpus, computing each costly stage only once."""
+
+import logging
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from opinionkit.analysis.corpus import Corpus, Part, balanced, parse_parts, sentence_counts
+from opinionkit.analysis.parsing import Parser
+from opinionkit.analysis.pipeline import Pipeline
+from opinionkit.config.schema import BIGRAMS, Config
+from opinionkit.errors import OpinionKitError
+from opinionkit.interfaces.expert import Expert
+from opinionkit.interfaces.label import Floats
+from opinionkit.interfaces.plugin import Plugin
+from opinionkit.language import load_language
+from opinionkit.mem.agreement import Agreement
+from opinionkit.mem.combiner import Combiner
+from opinionkit.mem.evidence import Evidence, gather
+from opinionkit.mem.observations import Observations, gold_signs
+from opinionkit.mem.solver import solve
+from opinionkit.model import Model
+from opinionkit.provenance import provenance
+from opinionkit.registry import Plugins, Registry
+from opinionkit.run import Run
+from opinionkit.scale import document_polarity
+from opinionkit.storage.models import stored_weights
+from opinionkit.workers import Workers
+from opinionkit_corpora import Document
+
+log = logging.getLogger(__name__)
+
+
+class Experiment:
+    """A parsed corpus, and the experts, evidence and graphs computed on it so far.
+
+    Sentences are numbered through `documents` and then `train`. None of the kept stages can see
+    a gold label, so folds may share them.
+    """
+
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        train: Sequence[Document],
+        config: Config,
+        registry: Registry,
+    ) -> None:
+        self.config = config
+        self.registry = registry
+        self.language = load_language(config.analysis.language)
+        self._workers = Workers(config.compute.workers)
+        pipeline = Pipeline.of(self.language, config.analysis.pipeline)
+        self._parser = Parser(self.language, pipeline, config.compute.cache)
+        self.requested = parse_parts(documents, self._parser, self._workers)
+        if not sentence_counts(self.requested).any():
+            raise OpinionKitError("There is no text to rate: every review is empty.")
+        self.parts = self.requested + parse_parts(train, self._parser, self._workers, False)
+        self.gold = gold_signs(self.parts)
+        self._experts: dict[Hashable, Expert] = {}
+        self._evidence: dict[Hashable, Evidence] = {}
+        self._graphs: dict[Hashable, sparse.csr_array] = {}
+
+    def fit(self, config: Config | None = None, annotations: Floats | None = None) -> Run:
+        """Fit under `config`, which may differ from the first in all but its `analysis`.
+
+        `annotations` stands in for the corpus's own `gold`, with NaN for a withheld label.
+        """
+        config = config or self.config
+        start = stored_weights(config.model.start_from) if config.model.start_from else {}
+        annotations = self.gold if annotations is None else annotations
+        plugins = self.plugins(config)
+        seen = Observations.of(self.parts, self.evidence(config), annotations)
+        _check_supervision(seen, started=bool(start))
+        weights = self._sentence_weights(config)
+        learns_variance = any(config.labels[name].agreement_precision for name in plugins.labels)
+        agreement = Agreement.learn(seen) if learns_variance else None
+        combiner = Combiner(config, plugins.labels, {}, agreement)
+        posterior = combiner.posterior(seen, weights, self._graph(config, plugins, weights))
+        features = {
+            name: evidence.features
+            for name, evidence in seen.evidence.items()
+            if name == BIGRAMS or config.experts[name].features
+        }
+        solution = solve(posterior, features, start, config.model)
+        if not solution.converged:
+            log.warning("The fit had not converged after model.max_rounds = %d.", solution.rounds)
+        combiner = replace(combiner, weights=solution.weights)
+        scores = combiner.scores(
+            self.requested, seen, posterior, solution.ratings, solution.predictions
+        )
+        parser = replace(self._parser, cached=False)
+        model = Model(combiner, plugins.experts, parser, self._packages(config), self._workers)
+        record = provenance(self.parts, config, model._packages)
+        record |= {"rounds": solution.rounds, "converged": solution.converged}
+        return Run(
+            config, scores, record, lambda: model, lambda: self.corpus(config, self.requested)
+        )
+
+    def corpus(self, config: Config, parts: Sequence[Part] | None = None) -> Corpus:
+        return Corpus(parts or self._weighted(config), self.language, self._workers, config.seed)
+
+    def plugins(self, config: Config) -> Plugins:
+        """The config's plugins, with the experts fitted."""
+        plugins = self.registry.assemble(config, self.language)
+        for name, expert in plugins.experts.items():
+            key = _key(config, "experts", name, expert)
+            if key not in self._experts:
+                expert.experts = {other: plugins.experts[other] for other in expert.experts}
+                expert.fit(self.corpus(config))
+                self._experts[key] = expert
+            plugins.experts[name] = self._experts[key]
+        for plugin in (*plugins.labels.values(), *plugins.similarities.values()):
+            plugin.experts = {other: plugins.experts[other] for other in plugin.experts}
+        return plugins
+
+    def evidence(self, config: Config) -> dict[str, Evidence]:
+        """What each of the config's experts found, and the bigrams."""
+        experts = self.plugins(config).experts
+        keys = {name: _key(config, "experts", name, expert) for name, expert in experts.items()}
+        if config.model.bigrams:
+            keys[BIGRAMS] = BIGRAMS
+        missing = [name for name, key in keys.items() if key not in self._evidence]
+        if missing:
+            asked = {name: experts[name] for name in missing if name != BIGRAMS}
+            ask = partial(gather, asked, BIGRAMS in missing)
+            blocks = list(self.corpus(config).map(ask, "Asking the experts"))
+            for name in missing:
+                self._evidence[keys[name]] = Evidence.stack([block.pop(name) for block in blocks])
+        return {name: self._evidence[key] for name, key in keys.items()}
+
+    def _graph(self, config: Config, plugins: Plugins, weights: Floats) -> sparse.csr_array | None:
+        total = None
+        for name, similarity in plugins.similarities.items():
+            key = _key(config, "similarities", name, similarity)
+            if key not in self._graphs:
+                self._graphs[key] = sparse.csr_array(similarity.graph(self.corpus(config)))
+            graph = self._graphs[key].astype(np.float64) * config.similarities[name].weight
+            total = graph if total is None else total + graph
+        if total is not None:
+            # Edges are weighted as their sentences are, so that the balance of terms is kept.
+            roots = np.sqrt(weights)
+            total.data *= np.repeat(roots, np.diff(total.indptr)) * roots[total.indices]
+        return total
+
+    def _weighted(self, config: Config) -> list[Part]:
+        return balanced(self.parts) if config.model.balance else self.parts
+
+    def _sentence_weights(self, config: Config) -> Floats:
+        parts = self._weighted(config)
+        weights = [
+            part.class_weights[document_polarity(document)] if part.class_weights else 1.0
+            for part in parts
+            for document in part.documents
+        ]
+        return np.repeat(np.array(weights), sentence_counts(parts))
+
+    def _packages(self, config: Config) -> dict[str, dict[str, str]]:
+        return {
+            f"{section}.{name}": self.registry.package_of(section, table.plugin)
+            for section in ("experts", "labels", "similarities")
+            for name, table in getattr(config, section).items()
+            if table.enabled
+        }
+
+
+def _key(config: Config, section: str, name: str, plugin: Plugin) -> Hashable:
+    """Everything that a plugin's work on this corpus depends on."""
+    table = getattr(config, section)[name]
+    required = tuple(_key(config, "experts", *other) for other in plugin.experts.items())
+    return section, table.plugin, repr(table.options), config.seed, config.model.balance, required
+
+
+def _check_supervision(seen: Observations, started: bool) -> None:
+    if not np.isnan(seen.annotations.signs).all():
+        return
+    stars = np.unique(seen.document.ratings[~np.isnan(seen.document.ratings)])
+    if not len(stars) and not started:
+        raise OpinionKitError(
+            "No review has a rating, so there is nothing to learn from. Name the column of stars "
+            "with --column rating=NAME, or rate the text with `opinionkit predict`."
+        )
+    if not len(stars):
+        log.warning("No review has a rating, so the model that the run starts from decides.")
+    elif len(stars) == 1:
+        log.warning("All reviews have the same rating, so little can be learned from them.")

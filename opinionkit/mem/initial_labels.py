@@ -1,0 +1,49 @@
+"""Pairing each Label with what its source observed (section 4.3)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from opinionkit.config.schema import LabelConfig
+from opinionkit.interfaces.label import Floats, Label, Loss
+from opinionkit.mem.agreement import Agreement
+from opinionkit.mem.observations import Observations
+
+
+@dataclass(frozen=True)
+class InitialLabels:
+    """The labels of one source, on the sentences that have one."""
+
+    label: Label
+    sentences: NDArray[np.intp]
+    observed: Floats
+    variance: Floats
+
+    def loss(self, ratings: Floats) -> Loss:
+        return self.label.loss(ratings[self.sentences], self.observed, self.variance)
+
+
+def initial_labels(
+    labels: Mapping[str, Label],
+    tables: Mapping[str, LabelConfig],
+    seen: Observations,
+    agreement: Agreement | None,
+) -> dict[str, InitialLabels]:
+    paired = {}
+    for name, label in labels.items():
+        source = seen.source(tables[name].source)
+        observed = source.signs if label.observes == "polarity" else source.ratings
+        sentences = np.flatnonzero(~np.isnan(observed))
+        if len(sentences):
+            variance = _variance(tables[name], seen, agreement)
+            paired[name] = InitialLabels(label, sentences, observed[sentences], variance[sentences])
+    return paired
+
+
+def _variance(table: LabelConfig, seen: Observations, agreement: Agreement | None) -> Floats:
+    if agreement and table.agreement_precision:
+        return 1 / (table.agreement_precision * agreement.probabilities(seen))
+    neutral = table.neutral_variance or table.variance
+    return np.where(seen.document.signs == 0, neutral, table.variance)

@@ -1,0 +1,57 @@
+import io
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+import opinionkit
+from opinionkit.cli import main
+from opinionkit_corpora import read_documents
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return Path(__file__).parent.parent / "corpora" / "samples"
+
+
+@pytest.fixture(scope="session")
+def reviews(samples):
+    return list(read_documents(samples / "reviews.jsonl"))
+
+
+@pytest.fixture(scope="session")
+def sample_run(reviews):
+    return opinionkit.fit(reviews)
+
+
+@pytest.fixture(scope="session")
+def run_folder(sample_run, tmp_path_factory):
+    """The sample's run, saved. Copy it before changing it."""
+    folder = tmp_path_factory.mktemp("sample") / "run"
+    sample_run.save(folder)
+    return folder
+
+
+@pytest.fixture
+def cli():
+    """Run the command in this process, which spares each test the loading of spaCy."""
+
+    def invoke(*arguments, stdin=""):
+        argv = ["opinionkit", *map(str, arguments)]
+        stdout, stderr = io.StringIO(), io.StringIO()
+        with (
+            mock.patch.object(sys, "argv", argv),
+            mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()))),
+            redirect_stdout(stdout),
+            redirect_stderr(stderr),
+            pytest.raises(SystemExit) as exit_,
+        ):
+            main()
+        return subprocess.CompletedProcess(
+            argv, exit_.value.code or 0, stdout.getvalue(), stderr.getvalue()
+        )
+
+    return invoke
