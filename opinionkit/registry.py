@@ -20,7 +20,7 @@ KINDS: dict[str, type[Plugin]] = {"experts": Expert, "labels": Label, "similarit
 """The interface of the plugins in each section of a config."""
 
 
-class UnusableTable(ConfigError):
+class TableError(ConfigError):
     """A plugin's table is wrong at `key`. The caller knows which file and line that is."""
 
     def __init__(self, message: str, *key: str) -> None:
@@ -120,14 +120,14 @@ class Registry:
                 raise PluginError(f"The plugin '{reference}' does not load: {found.error}")
         known = (found.name for found in of_kind)
         kind = interface.__name__.lower()
-        raise UnusableTable(f"unknown {kind} '{reference}'. {suggest(reference, known)}", "plugin")
+        raise TableError(f"unknown {kind} '{reference}'. {suggest(reference, known)}", "plugin")
 
 
 def _check_option_names(plugin: type[Plugin], table: PluginConfig) -> None:
     for key in table.options:
         if key not in plugin.Options.model_fields:
             known = [*plugin.Options.model_fields, *type(table).model_fields]
-            raise UnusableTable(f"unknown key '{key}'. {suggest(key, known)}", key)
+            raise TableError(f"unknown key '{key}'. {suggest(key, known)}", key)
 
 
 def _in_working_order(experts: Mapping[str, Expert]) -> dict[str, Expert]:

@@ -11,7 +11,7 @@ from opinionkit.config.locating import Origins
 from opinionkit.config.schema import NO_PRESET, Config
 from opinionkit.errors import ConfigError, PluginError, suggest
 from opinionkit.language import load_language
-from opinionkit.registry import KINDS, Registry, UnusableTable
+from opinionkit.registry import KINDS, Registry, TableError
 
 ConfigSource: TypeAlias = Config | Mapping[str, Any] | Path | str
 DEFAULT_PRESET = "default"
@@ -157,7 +157,7 @@ def _plugin_settings(
         plugin = registry.create(section, name, entry.model_copy(update={"plugin": reference}))
     except ValidationError as error:
         raise ConfigError(origins.describe(error, here)) from None
-    except UnusableTable as error:
+    except TableError as error:
         raise ConfigError(f"{origins.place((*here, *error.key))}{error}") from None
     except PluginError as error:
         raise PluginError(f"{origins.place(here)}{error}") from error.__cause__
