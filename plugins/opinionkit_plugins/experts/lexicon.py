@@ -62,7 +62,8 @@ class Lexicon:
             else:
                 self._words.setdefault(term, {})[pos] = rating
         patterns = [pattern for entry in expressions.values() for pattern in _patterns(entry)]
-        for pattern in sorted(reversed(patterns), key=lambda pattern: -len(pattern.slots)):
+        # The longest is tried first, and of two that are as long, the later.
+        for pattern in sorted(patterns, key=lambda pattern: len(pattern.slots))[::-1]:
             for word in pattern.slots[pattern.root]:
                 self._patterns.setdefault(word, []).append(pattern)
         self._keys = self._words.keys() | self._patterns.keys()
