@@ -6,8 +6,8 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -15,7 +15,8 @@ from typing import IO
 from opinionkit_corpora.errors import CorpusError
 
 _DOCUMENTATION = re.compile(
-    r"[.~].*|__MACOSX|dtds?|.*\.(dtd|md|licen[cs]e)|(read[-_.]?me|licen[cs]e|copying|md5sum).*",
+    r"(\.|~\$|read[-_.]?me).*|__MACOSX|dtds?|.*\.(dtd|md|licen[cs]e)"
+    r"|(licen[cs]e|copying|md5sums?)(\.txt)?",
     re.IGNORECASE,
 )
 
@@ -27,6 +28,9 @@ class InputFile:
     name: str
     path: Path
     named: bool
+
+    def open(self) -> IO[bytes]:
+        return self.path.open("rb")
 
 
 def input_files(given: str | os.PathLike[str]) -> Iterator[InputFile]:
@@ -50,6 +54,22 @@ def input_files(given: str | os.PathLike[str]) -> Iterator[InputFile]:
             yield from _matches(name, path)
     except OSError as error:
         raise CorpusError(f"{error.filename or name}: cannot be read: {error.strerror}.") from None
+
+
+def refuse_overwrite(
+    output: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]]
+) -> None:
+    """Raise if `output` is a file that `inputs` (files, folders, globs or `-`) would read."""
+    target = Path(output)
+    if not target.is_file():
+        return
+    for given in inputs:
+        if given == "-":
+            with suppress(OSError, AttributeError):  # Standard input may not be a file at all.
+                if os.path.samestat(os.fstat(sys.stdin.fileno()), target.stat()):
+                    raise CorpusError(f"{target} is also the input. Choose another output.")
+        elif not Path(given).is_fifo() and any(target.samefile(f.path) for f in input_files(given)):
+            raise CorpusError(f"{target} is also an input. Choose another output.")
 
 
 def _matches(name: str, pattern: Path) -> Iterator[InputFile]:

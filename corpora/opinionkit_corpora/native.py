@@ -10,6 +10,7 @@ from opinionkit_corpora.errors import BadRecordError, excerpt
 from opinionkit_corpora.limits import MAX_NESTING
 from opinionkit_corpora.records import (
     Aspect,
+    Assessment,
     Document,
     OpinionSpan,
     OpinionTag,
@@ -116,6 +117,15 @@ def _sentence(item: Mapping[str, object], start: int, end: int) -> SentenceSpan:
         id=None if item.get("id") is None else str(item["id"]),
         relevant=_typed(item, "relevant", bool),
         novel=_typed(item, "novel", bool),
+        assessments=tuple(map(_assessment, _objects(item.get("assessments")))),
+    )
+
+
+def _assessment(item: Mapping[str, object]) -> Assessment:
+    return Assessment(
+        assessor=_typed(item, "assessor", str) or "",
+        opinionated=bool(_typed(item, "opinionated", bool)),
+        polarity=parse_polarity(item.get("polarity")),
         holder=_typed(item, "holder", str),
     )
 

@@ -97,4 +97,5 @@ def validated(model: type[_Model], values: Mapping[str, object], what: str) -> _
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         problem = first["msg"].removeprefix("Value error, ")
-        raise CorpusError(f"Bad {what} {place!r}: {problem}") from None
+        named = f"{what} {place!r}" if place else f"{what}s"
+        raise CorpusError(f"Bad {named}: {problem}") from None

@@ -15,16 +15,21 @@ from typing import Any, TextIO, TypeVar
 from opinionkit_corpora.errors import CorpusError
 
 _Cell = TypeVar("_Cell")
-FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def spreadsheet_safe(cell: _Cell) -> _Cell | str:
     """Put an apostrophe before text that a spreadsheet would run. Numbers pass unchanged."""
     if isinstance(cell, str) and (
-        cell.startswith(("\t", "\r")) or cell.lstrip("' \t\r\n").startswith(FORMULA_STARTS)
+        cell.startswith(("\t", "\r")) or cell.lstrip("' \t\r\n").startswith(_FORMULA_STARTS)
     ):
         return f"'{cell}"
     return cell
+
+
+def without_formula_guard(cell: str) -> str:
+    """Undo `spreadsheet_safe`."""
+    return cell[1:] if cell.startswith("'") and spreadsheet_safe(cell[1:]) == cell else cell
 
 
 @contextmanager

@@ -27,7 +27,7 @@ class Reader(ABC):
     """A pydantic model, filled from `reader_options` and kept as `self.options`."""
 
     def __init__(self, options: Any = None) -> None:
-        self.options = self.Options() if options is None and self.Options else options
+        self.options: Any = self.Options() if options is None and self.Options else options
 
     @classmethod
     def recognises(cls, source: Source) -> bool:

@@ -2,12 +2,13 @@
 
 import io
 import os
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from opinionkit_corpora.errors import CorpusError
 from opinionkit_corpora.inputs import input_files
+from opinionkit_corpora.joining import joined
 from opinionkit_corpora.reader import Reader, installed_readers, named_reader, recognised_reader
 from opinionkit_corpora.records import Document, Judgement, Record, Topic
 from opinionkit_corpora.report import ReadReport, log
@@ -26,34 +27,51 @@ def read_documents(
 
     `options` are the fields of `ReadOptions`. Faults in the input raise `CorpusError`.
     """
-    return _only(Document, sources, _checked(format, options), report)
+    checked = checked_options(format, options)
+    documents = _only(Document, sources, checked, report)
+    if not (checked.topics or checked.judgements or checked.novel):
+        return documents
+
+    def side(kind: type[_Kind], paths: tuple[Path, ...]) -> Iterable[_Kind]:
+        shared = checked_options(None, {"encoding": checked.encoding, "skip_bad": checked.skip_bad})
+        return _only(kind, paths, shared, ReadReport(skipped=skipped)) if paths else ()
+
+    skipped = report.skipped if report else []
+    return joined(
+        documents,
+        side(Topic, checked.topics),
+        side(Judgement, checked.judgements),
+        side(Judgement, checked.novel),
+        checked.grades,
+    )
 
 
 def read_topics(
     sources: Any, format: str | None = None, *, report: ReadReport | None = None, **options: Any
 ) -> Iterator[Topic]:
     """Stream TREC or NTCIR topics."""
-    return _only(Topic, sources, _checked(format, options), report)
+    return _only(Topic, sources, checked_options(format, options), report)
 
 
 def read_judgements(
     sources: Any, format: str | None = None, *, report: ReadReport | None = None, **options: Any
 ) -> Iterator[Judgement]:
     """Stream qrels or the novelty track's sentence judgements."""
-    return _only(Judgement, sources, _checked(format, options), report)
+    return _only(Judgement, sources, checked_options(format, options), report)
 
 
 def read_records(
     sources: Any, format: str | None = None, *, report: ReadReport | None = None, **options: Any
 ) -> Iterator[Record]:
     """Stream whatever the sources hold: documents, topics or judgements."""
-    checked = _checked(format, options)
+    checked = checked_options(format, options)
     if checked.topics or checked.judgements or checked.novel:
         return read_documents(sources, format, report=report, **options)
     return _records(sources, checked, report or ReadReport(), None)
 
 
-def _checked(format: str | None, options: dict[str, Any]) -> "ReadOptions":
+def checked_options(format: str | None, options: dict[str, Any]) -> "ReadOptions":
+    """Validate the keyword arguments of a reading function."""
     # Imported here because pydantic alone would double the time to import the package.
     from opinionkit_corpora.options import ReadOptions, validated
 
@@ -105,7 +123,7 @@ def _records_of(
     if not isinstance(given, str | os.PathLike):
         raise CorpusError(f"Cannot read a {type(given).__name__}. Give a path or a pandas frame.")
     for file in input_files(given):
-        source = Source(file.name, partial(file.path.open, "rb"), options, report)
+        source = Source(file.name, file.open, options, report)
         if not source.head.strip() and len(source.head_bytes) < 2**16:
             continue
         reader = named_reader(options.format) if options.format else recognised_reader(source)

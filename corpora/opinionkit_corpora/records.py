@@ -31,6 +31,16 @@ class Aspect:
     """Hu and Liu's `u`, `p`, `s`, `cc` and `cs`, or SemEval's `conflict`."""
 
 
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """One assessor's view of a sentence, as in NTCIR's opinion tasks."""
+
+    assessor: str
+    opinionated: bool
+    polarity: Polarity | None = None
+    holder: str | None = None
+
+
 class OpinionTag(StrEnum):
     """The six tags of Ku, Liang and Chen (2006), Table 1."""
 
@@ -90,8 +100,7 @@ class SentenceSpan:
     """Whether the sentence was judged relevant to the document's topic."""
     novel: bool | None = None
     """Whether it was judged to say something new about the topic."""
-    holder: str | None = None
-    """Whose opinion it is, as an assessor wrote it."""
+    assessments: tuple[Assessment, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

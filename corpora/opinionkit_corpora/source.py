@@ -1,17 +1,14 @@
 """One input file, as a reader sees it."""
 
-import bz2
 import codecs
-import gzip
 import io
-import lzma
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import PurePath
 from typing import IO, TYPE_CHECKING, cast
 
+from opinionkit_corpora import compression
 from opinionkit_corpora.errors import CorpusError
 from opinionkit_corpora.limits import MAX_RECORD_CHARACTERS
 from opinionkit_corpora.report import FileReport, Problem, ReadReport, log
@@ -22,7 +19,7 @@ if TYPE_CHECKING:
 _HEAD_BYTES = 2**16
 _BLOCK_CHARACTERS = 2**18
 _LOGGED_SKIPS = 20
-_COMPRESSED_SUFFIXES = {".gz", ".bz2", ".xz", ".z", ".0z", ".1z", ".2z"}
+_DETECTION_BYTES = 2**25
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -53,8 +50,9 @@ class Source:
         self._opener = opener
         self._report = report
         self._skipped: set[Problem] = set()
+        self._warned: set[str] = set()
         path = PurePath(name)
-        if path.suffix.lower() in _COMPRESSED_SUFFIXES:
+        if path.suffix.lower() in compression.SUFFIXES:
             path = PurePath(path.stem)
         self.stem = path.stem
         self.suffix = path.suffix.lower()
@@ -64,9 +62,9 @@ class Source:
         """Open the decompressed bytes."""
         try:
             with ExitStack() as stack:
-                yield _decompressed(stack.enter_context(self._opener()), stack)
-        except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
-            message = f"the compressed data is damaged or cut short ({error}). Copy it again."
+                yield compression.decompressed(stack.enter_context(self._opener()), stack)
+        except compression.ERRORS as error:
+            message = f"cannot be unpacked ({error}). Copy it again, or unpack it yourself."
             raise self.error(None, message) from None
         except OSError as error:
             raise self.error(None, f"cannot be read: {error.strerror or error}.") from None
@@ -82,6 +80,21 @@ class Source:
         """The first 64 kB as rough text, good enough to recognise a format by."""
         text = self.head_bytes.decode(self._encoding("utf-8"), errors="replace")
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def detected_encoding(self) -> str:
+        """The user's encoding, or else chardet's choice, for formats that have no default."""
+        if self.options.encoding:
+            return self.options.encoding
+        import chardet
+
+        with self.open() as stream:
+            sample = stream.read(_DETECTION_BYTES + 1)
+        found = chardet.detect(sample, max_bytes=_DETECTION_BYTES, prefer_superset=True)
+        name = "utf-8" if sample.isascii() and 0 not in sample else found["encoding"] or "utf-8"
+        if not name.lower().startswith("utf"):
+            self.warn(None, f"read as {name}. If letters look wrong, give --encoding.")
+        return name
 
     def lines(
         self, encoding: str = "utf-8", *, skippable: bool = False
@@ -136,6 +149,12 @@ class Source:
         if len(self._report.skipped) <= _LOGGED_SKIPS:
             log.warning("Skipped %s", problem)
 
+    def warn(self, line: int | None, message: str) -> None:
+        """Tell the user of something odd, the first time that it occurs in this file."""
+        if message not in self._warned:
+            self._warned.add(message)
+            log.warning("%s", Problem(self.name, line, message))
+
     def _encoding(self, default: str) -> str:
         marked = (
             name for mark, name in _BYTE_ORDER_MARKS.items() if self.head_bytes.startswith(mark)
@@ -153,15 +172,3 @@ class Source:
                 yield text
         except UnicodeError:  # UTF-16 with no byte order mark does not reach the error handler.
             raise self.error(1, self._wrong_encoding()) from None
-
-
-def _decompressed(stream: IO[bytes], stack: ExitStack) -> IO[bytes]:
-    magic = stream.read(10)
-    stream.seek(0)
-    if magic.startswith(b"\x1f\x8b"):
-        return cast(IO[bytes], stack.enter_context(gzip.open(stream)))
-    if magic.startswith(b"BZh") and magic.endswith(b"1AY&SY"):
-        return stack.enter_context(bz2.open(stream))
-    if magic.startswith(b"\xfd7zXZ"):
-        return stack.enter_context(lzma.open(stream))
-    return stream

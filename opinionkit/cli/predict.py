@@ -12,7 +12,7 @@ from opinionkit.cli.configuring import ModelFolder, PipelineName
 from opinionkit.cli.reading import with_reader_flags
 from opinionkit.cli.sentences import print_sentences
 from opinionkit.errors import OpinionKitError
-from opinionkit_corpora import Document, atomic_output, read_documents
+from opinionkit_corpora import Document, atomic_output, read_documents, refuse_overwrite
 
 Rating = Annotated[
     float | None,
@@ -51,8 +51,8 @@ def predict(
         raise OpinionKitError("--rating goes with --text. A file gives its own ratings.")
     if not all(text.strip() for text in texts or ()):
         raise OpinionKitError("--text is empty, so there is nothing to rate.")
-    if output and output.resolve() in (Path(path).resolve() for path in inputs or ()):
-        raise OpinionKitError(f"--output {output} is also an input. Choose another name.")
+    if output:
+        refuse_overwrite(output, inputs or ())
     documents: Iterable[Document] = [
         Document(str(number), text, rating) for number, text in enumerate(texts or (), 1)
     ]

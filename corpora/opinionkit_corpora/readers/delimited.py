@@ -1,34 +1,123 @@
 """CSV and TSV."""
 
 import csv
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import ClassVar
 
-import charset_normalizer
-
+from opinionkit_corpora.limits import MAX_RECORD_CHARACTERS
+from opinionkit_corpora.output import without_formula_guard
 from opinionkit_corpora.source import Source
+from opinionkit_corpora.tables.columns import found_columns
 from opinionkit_corpora.tables.documents import TableReader
-from opinionkit_corpora.tables.grid import HEADER_ROWS, header_merit, named_rows
+from opinionkit_corpora.tables.grid import HEADER_ROWS, Cells, header_merit, named_rows
 from opinionkit_corpora.tables.survey import Row
+
+_SEPARATORS = ",\t;|"
+_QUOTED_CELL = re.compile(r'(?:^|\t) *"(?:[^"\t]|"")*+" *(?=\t|$)')
 
 
 class CsvReader(TableReader):
     """A table with commas, semicolons, tabs or bars between its cells."""
 
     name = "csv"
-    suffixes = (".csv",)
+    suffixes: ClassVar[tuple[str, ...]] = (".csv",)
+
+    @classmethod
+    def recognises(cls, source: Source) -> bool:
+        lines = [line for line in source.head.split("\n") if line.strip()][:HEADER_ROWS]
+        separator = _separator(lines, source)
+        rows = [_rough_cells(line, separator) for line in lines]
+        for number, row in enumerate(rows):
+            named = found_columns(row, source.options.columns)
+            as_wide = all(len(other) >= len(row) for other in rows[number + 1 : number + 3])
+            if "text" in named and (len(named) > 1 or (number == 0 and as_wide)):
+                return separator != "\t" or cls is TsvReader or source.suffix == ".csv"
+        return False
 
     def rows(self, source: Source) -> Iterator[Row]:
-        with source.open() as stream:
-            match = charset_normalizer.from_bytes(stream.read()).best()
-        top = source.head.split("\n")[:HEADER_ROWS]
-        separator = max(",\t;|", key=lambda s: max(header_merit(line.split(s), {}) for line in top))
-        lines = (text + "\n" for _, text in source.lines(match.encoding if match else "utf-8"))
-        reader = csv.reader(lines, delimiter=separator)
-        return named_rows(source, ((reader.line_num, cells) for cells in reader))
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
+        filled = (line for _, line in source.lines(source.detected_encoding) if line.strip())
+        separator = _separator(list(islice(filled, HEADER_ROWS)), source)
+        quoted = separator != "\t" or _uses_quotes(source)
+        return named_rows(source, _grid(source, separator, quoted))
 
 
 class TsvReader(CsvReader):
-    """A table with tabs between its cells."""
+    """A table with tabs between its cells, which may or may not be quoted."""
 
     name = "tsv"
-    suffixes = (".tsv",)
+    suffixes = (".tsv", ".tab")
+
+    @classmethod
+    def recognises(cls, source: Source) -> bool:
+        lines = [line for line in source.head.split("\n")[:-1] if line.strip()]
+        headless = len(lines) > 1 and all("\t" in line.strip() for line in lines)
+        return super().recognises(source) or (headless and source.suffix != ".tsv")
+
+
+def _separator(lines: list[str], source: Source) -> str:
+    """Choose the separator that makes the best header, or else that splits every line."""
+
+    def merit(separator: str) -> tuple[int, int, int]:
+        rows = [_rough_cells(line, separator) for line in lines] or [[]]
+        fields, width = max(header_merit(row, source.options.columns) for row in rows)
+        return fields, width if fields else 0, min(map(len, rows))
+
+    return max(_SEPARATORS, key=merit)
+
+
+def _rough_cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line[:50_000]], delimiter=separator, skipinitialspace=True), [])
+
+
+def _uses_quotes(source: Source) -> bool:
+    """Tell a TSV whose quotes wrap cells from one, like Amazon's, whose quotes are just text."""
+    wrapped = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal wrapped
+        for _, line in source.lines(source.detected_encoding):
+            wrapped += '"' in line and bool(_QUOTED_CELL.search(line))
+            yield line + "\n"
+
+    faults = sum(isinstance(row, csv.Error) for _, row in _parsed(lines(), "\t"))
+    if not faults:
+        return True
+    filled = (line for _, line in source.lines(source.detected_encoding) if line.strip())
+    return wrapped > 5 * faults or (len({line.count("\t") for line in filled}) > 1 and wrapped > 0)
+
+
+def _grid(source: Source, separator: str, quoted: bool) -> Iterator[tuple[int, Cells]]:
+    lines = source.lines(source.detected_encoding)
+    if not quoted:
+        yield from ((number, line.split(separator)) for number, line in lines)
+        return
+    # Strict parsing would refuse the spaces that line up a column after a closing quote.
+    padding = re.compile(rf'(?<=[^"]") +(?={re.escape(separator)}|$)')
+    texts = (padding.sub("", line) + "\n" if '" ' in line else line + "\n" for _, line in lines)
+    for number, row in _parsed(texts, separator):
+        if not isinstance(row, csv.Error):
+            yield number, [without_formula_guard(cell) for cell in row]
+        elif "field limit" in str(row):
+            raise source.too_long(number)
+        elif "end of data" in str(row):
+            raise source.error(
+                number, "a quote is never closed, or the file is cut short. Close the quote."
+            )
+        else:
+            source.reject(number, 'a quote inside a quoted cell must be doubled ("").')
+
+
+def _parsed(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str] | csv.Error]]:
+    """Yield each row, or the error in it, with the line on which it starts."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        number = reader.line_num + 1
+        try:
+            yield number, next(reader)
+        except csv.Error as error:
+            yield number, error
+        except StopIteration:
+            return

@@ -1,11 +1,36 @@
-"""Typed tables: pandas frames."""
+"""Typed tables: Parquet files and pandas frames."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from opinionkit_corpora.source import Source
-from opinionkit_corpora.tables.documents import TableReader
+from opinionkit_corpora.tables.documents import TableReader, flattened
 from opinionkit_corpora.tables.survey import Row
+
+
+class ParquetReader(TableReader):
+    """A Parquet file, read in batches. Its rows count as lines, from 1."""
+
+    name = "parquet"
+    suffixes = (".parquet", ".pq")
+
+    @classmethod
+    def recognises(cls, source: Source) -> bool:
+        return source.head_bytes.startswith(b"PAR1\x15")
+
+    def rows(self, source: Source) -> Iterator[Row]:
+        try:
+            import pyarrow.parquet
+        except ImportError:
+            raise source.error(None, "Parquet needs: pip install 'opinionkit[parquet]'") from None
+        with source.open() as stream:
+            try:
+                batches = pyarrow.parquet.ParquetFile(stream).iter_batches(batch_size=1024)
+                records = (record for batch in batches for record in batch.to_pylist())
+                yield from enumerate(map(flattened, records), 1)
+            except (pyarrow.ArrowException, ValueError, OverflowError) as error:
+                message = f"the Parquet data is damaged or cut short ({error}). Copy it again."
+                raise source.error(None, message) from None
 
 
 class FrameReader(TableReader):

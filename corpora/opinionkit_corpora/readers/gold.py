@@ -92,6 +92,6 @@ class StrengthReader(Reader):
 
 
 def _tabbed_lines(source: Source, width: int) -> Iterator[_Line]:
-    for line, text in source.lines():
+    for line, text in source.lines(source.detected_encoding):
         if text.strip():
             yield line, [cell.strip() for cell in text.strip().split("\t", width - 1)]

@@ -1,5 +1,6 @@
 """The part that every table reader shares: rows in, documents out."""
 
+import math
 import re
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
@@ -35,6 +36,19 @@ class TableReader(Reader):
                 yield _document(cells, layout, f"{source.stem}:{number}")
             except BadRecordError as error:
                 source.reject(line, str(error))
+
+
+def flattened(record: Mapping[str, object], depth: int = 3) -> dict[str, object]:
+    """Name the fields of inner objects as columns: `{"review": {"text": ...}}` is `review.text`."""
+    cells: dict[str, object] = {}
+    for name, cell in record.items():
+        if isinstance(cell, dict) and depth and name != "text":
+            cells.update(
+                {f"{name}.{key}": item for key, item in flattened(cell, depth - 1).items()}
+            )
+        else:
+            cells[name] = cell
+    return cells
 
 
 def _announce(source: Source, layout: Layout) -> None:
@@ -92,7 +106,7 @@ def _verdicts(value: Mapping[str, object], layout: Layout) -> tuple[float | None
 
 def _string(value: Mapping[str, object], field: str) -> str | None:
     cell = value.get(field)
-    if cell is None:
+    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return None
     if isinstance(cell, list | dict | bytes):
         raise BadRecordError(

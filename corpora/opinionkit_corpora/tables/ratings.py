@@ -21,7 +21,8 @@ _MISSING = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "none
 _NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 _NUMBER = r"[+-]?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?"
 _RATING = re.compile(
-    rf"(?:rated |rating:? ?)?(?P<value>{_NUMBER}|one|two|three|four|five)(?:[ -]?(?:stars?|[★*星]))?"
+    rf"(?:rated |rating:? ?)?(?P<value>{_NUMBER}|one|two|three|four|five)"
+    r"(?:[ -]?(?:stars?|[★*星]))?"
     rf"(?: ?(?:/|out of|of|von|sur|de|su) ?(?P<best>{_NUMBER})(?: [^\W\d]+)?)?"
 )
 _DRAWN = re.compile(r"(?P<full>[★⭐*]{1,10})(?P<half>½?)(?P<empty>☆{0,9})")

@@ -111,8 +111,8 @@ def _scale(
     top = next((end for end in (10, 100) if 5 < high <= end), high)
     raise source.error(
         min(odd or marks.values()),
-        f"the ratings in {excerpt(column)} run from {low:g} to {high:g}, so their scale is unclear. "
-        f"Give the worst and the best rating, as in --scale {min(low, 1):g}-{top:g}.",
+        f"the ratings in {excerpt(column)} run from {low:g} to {high:g}, so their scale is "
+        f"unclear. Give the worst and the best rating, as in --scale {min(low, 1):g}-{top:g}.",
     )
 
 

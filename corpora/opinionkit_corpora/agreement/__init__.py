@@ -1,0 +1,1 @@
+"""Agreement between annotators, and the gold standard that their votes make."""

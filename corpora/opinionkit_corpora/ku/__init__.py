@@ -1,0 +1,1 @@
+"""The opinion tags of Ku, Liang and Chen (2006)."""
