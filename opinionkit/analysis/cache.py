@@ -4,7 +4,6 @@ import json
 import logging
 import os
 import tempfile
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +19,16 @@ def cache_folder() -> Path:
     return Path(os.environ.get("OPINIONKIT_CACHE") or platformdirs.user_cache_dir("opinionkit"))
 
 
+def pipeline_folder() -> Path:
+    return cache_folder() / "pipelines"
+
+
+def shard_folder() -> Path:
+    return cache_folder() / "shards"
+
+
 def _path(key: str) -> Path:
-    return cache_folder() / "shards" / f"{key}.npz"
+    return shard_folder() / f"{key}.npz"
 
 
 def read_shard(key: str) -> Shard | None:
@@ -30,12 +37,13 @@ def read_shard(key: str) -> Shard | None:
         with _path(key).open("rb") as file, np.load(file) as stored:
             arrays = dict(stored)
         return Shard(json.loads(arrays.pop("strings").tobytes()), **arrays)
-    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile):
+    except Exception:
+        # Damage to the headers comes out of zipfile and NumPy as a dozen kinds of error.
         return None
 
 
-def write_shard(key: str, shard: Shard) -> None:
-    """Store the shard whole or not at all, so that runs can share the cache."""
+def write_shard(key: str, shard: Shard) -> bool:
+    """Store the shard whole or not at all, so that runs can share the cache. False on failure."""
     path = _path(key)
     strings = np.frombuffer(json.dumps(shard.strings).encode(), np.uint8)
     try:
@@ -45,4 +53,6 @@ def write_shard(key: str, shard: Shard) -> None:
             np.savez(draft, **vars(shard) | {"strings": strings})
             draft.replace(path)
     except OSError as error:
-        log.warning("Could not cache a parse in %s: %s", path.parent, error.strerror)
+        log.warning("Going on without caching parses in %s: %s", path.parent, error.strerror)
+        return False
+    return True

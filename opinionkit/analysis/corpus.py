@@ -125,9 +125,8 @@ def _on_reviews(function: Callable[[Sequence[Review]], R], part: Part) -> R:
 def parse_parts(
     documents: Sequence[Document], parser: Parser, workers: Workers, requested: bool = True
 ) -> list[Part]:
-    parser.pipeline.prepare()
     groups = list(batches(documents))
-    shards = track(workers.map(parser.parse, groups), "Parsing", len(groups))
+    shards = parser.parse_all(groups, workers)
     return [Part(group, shard, requested) for group, shard in zip(groups, shards, strict=True)]
 
 

@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,10 +18,14 @@ from opinionkit.analysis.splitting import Splitter
 from opinionkit.analysis.text import Token
 from opinionkit.errors import OpinionKitError
 from opinionkit.language import Language
+from opinionkit.progress import track
+from opinionkit.workers import Workers
 from opinionkit_corpora import Document
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
+
+    from opinionkit.analysis.annotator import Analysis
 
 MAX_GIVEN_SENTENCE_LENGTH = 100_000
 _REVISION = 1
@@ -33,23 +38,36 @@ class Parser:
     pipeline: Pipeline
     cached: bool
 
-    def parse(self, documents: Sequence[Document]) -> Shard:
-        """The documents' shard, from the cache if it is there."""
-        if not self.cached:
-            return self._parse(documents)
-        key = self._key(documents)
-        if (shard := read_shard(key)) is None:
-            shard = self._parse(documents)
-            write_shard(key, shard)
-        return shard
+    def parse_all(self, groups: Sequence[Sequence[Document]], workers: Workers) -> list[Shard]:
+        """A shard for each group. Only this process uses the cache, so workers need no disk."""
+        version = self.pipeline.prepare()
+        keys = [self._key(group, version) if self.cached else "" for group in groups]
+        found = {n: shard for n, key in enumerate(keys) if key and (shard := read_shard(key))}
+        missing = [n for n in range(len(groups)) if n not in found]
+        parsed = workers.map(partial(self._parse_as, version), (groups[n] for n in missing))
+        writable = self.cached
+        for n, shard in zip(missing, track(parsed, "Parsing", len(missing)), strict=True):
+            found[n] = shard
+            writable = writable and write_shard(keys[n], shard)
+        return [found[n] for n in range(len(groups))]
 
-    def _key(self, documents: Sequence[Document]) -> str:
+    def _key(self, documents: Sequence[Document], version: str) -> str:
         splitting = [sorted(self.language.words(name)) for name in Splitter.WORD_LISTS]
+        if self.language.variants:
+            splitting.append(self.language.variants.split())
         content = [(document.text, _given_spans(document)) for document in documents]
-        everything = json.dumps([_REVISION, self.pipeline.prepare(), splitting, content])
+        everything = json.dumps([_REVISION, version, splitting, content])
         return hashlib.sha256(everything.encode()).hexdigest()
 
-    def _parse(self, documents: Sequence[Document]) -> Shard:
+    def _parse_as(self, version: str, documents: Sequence[Document]) -> Shard:
+        if self.pipeline.prepare() != version:
+            raise OpinionKitError(
+                f"A worker has another version of spaCy or of {self.pipeline.name} than this "
+                "machine. Install the same versions everywhere."
+            )
+        return self.parse(documents)
+
+    def parse(self, documents: Sequence[Document]) -> Shard:
         splitter = Splitter(self.language)
         spans = [
             splitter.split(document.text) if (given := _given_spans(document)) is None else given
@@ -79,9 +97,10 @@ class Parser:
         # The parser steps through a batch until its longest sentence is done.
         distinct = sorted(dict.fromkeys(texts), key=len)
         cleaned = [clean(text) for text in distinct]
-        parses = self.pipeline.load().pipe((_calm(text) for text, _ in cleaned), batch_size=128)
+        standard = (self.language.fold(_calm(text)) for text, _ in cleaned)
+        parses = self.pipeline.load().annotate(standard)
         return {
-            original: _rows(parse, text, origins, strings)
+            original: _rows(*parse, text, origins, strings)
             for original, (text, origins), parse in zip(distinct, cleaned, parses, strict=True)
         }
 
@@ -105,24 +124,20 @@ def _calm(text: str) -> str:
 
 
 def _rows(
-    parse: "Doc", text: str, origins: Sequence[int], strings: defaultdict[str, int]
+    parse: "Doc",
+    analyses: Sequence["Analysis"],
+    text: str,
+    origins: Sequence[int],
+    strings: defaultdict[str, int],
 ) -> list[tuple[int, ...]]:
-    rows = []
-    for token in parse:
-        start = token.idx
-        end = start + len(token)
-        norm = token.norm_.lower()
-        rows.append(
-            (
-                strings[text[start:end]],
-                strings[norm],
-                strings[token.lemma_.lower() or norm],
-                strings[token.pos_],
-                strings[token.tag_],
-                strings[token.dep_],
-                token.head.i,
-                origins[start],
-                origins[end],
-            )
+    places = parse.to_array(["IDX", "LENGTH", "HEAD"]).astype(np.int64).tolist()
+    return [
+        (
+            strings[text[start : start + length]],
+            *map(strings.__getitem__, analysis),
+            i + to_head,
+            origins[start],
+            origins[start + length],
         )
-    return rows
+        for i, (analysis, (start, length, to_head)) in enumerate(zip(analyses, places, strict=True))
+    ]

@@ -7,17 +7,21 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points, version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from opinionkit.analysis.cache import cache_folder
+from opinionkit.analysis.cache import pipeline_folder
 from opinionkit.errors import OpinionKitError
 from opinionkit.language import Download, Language
 
 if TYPE_CHECKING:
-    from spacy.language import Language as Nlp
+    from opinionkit.analysis.annotator import Annotator
 
 log = logging.getLogger(__name__)
+
+_MAX_VOCABULARY = 200_000
+"""spaCy keeps every word that it has met, so past this many a pipeline is loaded afresh."""
 
 
 @dataclass(frozen=True)
@@ -39,14 +43,17 @@ class Pipeline:
             return f"{source} {version(source)} spacy {version('spacy')}"
         return f"{(source / 'meta.json').read_text('utf-8')} spacy {version('spacy')}"
 
-    def load(self) -> "Nlp":
+    def load(self) -> "Annotator":
+        if len(_load(self).nlp.vocab) > _MAX_VOCABULARY:
+            _load.cache_clear()
         return _load(self)
 
 
 @cache
-def _load(pipeline: Pipeline) -> "Nlp":
+def _load(pipeline: Pipeline) -> "Annotator":
     import spacy
-    from thinc.api import NumpyOps
+
+    from opinionkit.analysis.annotator import Annotator
 
     try:
         nlp = spacy.load(_locate(pipeline), exclude=["ner", "senter"])
@@ -54,23 +61,21 @@ def _load(pipeline: Pipeline) -> "Nlp":
         raise OpinionKitError(
             f"The spaCy pipeline '{pipeline.name}' does not load: {error}"
         ) from error
-    # spaCy's own BLAS falls back to plain C on processors that it does not know, and then takes
-    # twice as long as NumPy's for the same parse.
-    ops = NumpyOps(use_blis=False)
-    for _, component in nlp.pipeline:
-        if model := getattr(component, "model", None):
-            for layer in model.walk():
-                layer.ops = ops
-    return nlp
+    return Annotator(nlp)
 
 
 def _locate(pipeline: Pipeline) -> str | Path:
     name, download = pipeline.name, pipeline.download
+    if download and download.needs and not find_spec(download.needs):
+        raise OpinionKitError(
+            f"The spaCy pipeline {name} needs {download.needs}, which is not installed. "
+            f'Install it with: pip install "opinionkit[{download.extra}]"'
+        )
     # spacy.load would import any package of that name, so only real pipelines are passed on.
     if entry_points(group="spacy_models", name=name):
         return name
     if download is not None:
-        folder = cache_folder() / "pipelines" / f"{name}-{download.version}"
+        folder = pipeline_folder() / f"{name}-{download.version}"
         if not folder.exists():
             _download(name, download, folder)
         return folder
