@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from opinionkit.errors import ConfigError, suggest
 
@@ -18,6 +18,10 @@ class Download(BaseModel):
 
     version: str
     sha256: str
+    needs: str = ""
+    """A module without which the pipeline does not load."""
+    extra: str = ""
+    """The extra of opinionkit that installs that module."""
 
 
 class Language(BaseModel):
@@ -30,6 +34,12 @@ class Language(BaseModel):
     pipeline: str
     """The spaCy pipeline to use unless the config names another."""
     download: Download | None = None
+    script: str = ""
+    """A word in the Unicode names of its letters, such as LATIN, by which others are noticed."""
+    spaced: bool = True
+    """Whether spaces part its words."""
+    variants: str = ""
+    """Pairs of characters, parted by spaces. The first of a pair is read as the second."""
     lists: dict[str, list[str]] = {}
     intensifiers: dict[str, float] = {}
     """By what share each strengthens an opinion word. Below -1, it reverses the word."""
@@ -37,6 +47,22 @@ class Language(BaseModel):
     def words(self, name: str) -> frozenset[str]:
         """A word list, such as `negators`. It is empty if the language has none of that name."""
         return frozenset(self.lists.get(name, ()))
+
+    def fold(self, text: str) -> str:
+        """The text with each of the `variants` in its standard form. Offsets stay as they were."""
+        return text.translate(_folding(self.variants)) if self.variants else text
+
+    @field_validator("variants")
+    @classmethod
+    def _check_pairs(cls, variants: str) -> str:
+        if wrong := [pair for pair in variants.split() if len(pair) != 2]:
+            raise ValueError(f"'{wrong[0]}' is not a pair of characters")
+        return variants
+
+
+@cache
+def _folding(variants: str) -> dict[int, str]:
+    return {ord(pair[0]): pair[1] for pair in variants.split()}
 
 
 def bundled_languages() -> dict[str, Path]:

@@ -87,7 +87,7 @@ class Grammar:
                     return Clause(negator, irrealis, context, norm)
             elif norm in self._boundaries:
                 return Clause(negator, irrealis, context, norm)
-            elif token.pos == "PUNCT":
+            elif token.pos == "PUNCT" or token.dep == "punct":
                 if not _is_hyphen(tokens, token):
                     return Clause(negator, irrealis, context, norm)
             elif (

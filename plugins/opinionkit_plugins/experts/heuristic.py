@@ -79,9 +79,11 @@ class _ListReader:
         article = rf"(?:(?:{either('articles')}) )?"
         name = rf"{article}(?:(?P<pros>{pros})|(?P<cons>{cons}))"
         self._max_sentences = max_sentences
+        self._fold = language.fold
         self._with_colon = compiled(rf"{_NOT_AFTER_LETTER}{name}[ *]{{0,3}}[:：]")
         self._bare = compiled(rf"\W{{0,9}}{name}(?:[\s*=_\]】]*$|\s?[-–—]+\s|\s?--|[\]】])")
         self._ending = compiled(rf"\W{{0,9}}(?:{either('list_endings')})(?![A-Za-z])")
+        self._contrast = compiled(rf"(?:{either('contrasts')})(?![A-Za-z])")
         self._empty = compiled(rf"\W*(?:{either('empty_lists')})(?![A-Za-z])")
         self._joined = compiled(rf"(?:{pros}|{cons}) ?(?:{either('heading_joiners')}) ?{article}$")
         self._unambiguous = {name.lower() for name in language.words("headings")}
@@ -98,7 +100,7 @@ class _ListReader:
         return items
 
     def _headings(self, sentence: Sentence) -> Iterator[_Heading]:
-        text = sentence.text
+        text = self._fold(sentence.text)
         has_colon = ":" in text or "：" in text
         matches = list(self._with_colon.finditer(text)) if has_colon else []
         if not matches and (bare := self._bare.match(text)):
@@ -128,7 +130,7 @@ class _ListReader:
         inline = bulleted = False
         for index in range(heading.sentence, last + 1):
             sentence = sentences[index]
-            text = sentence.text
+            text = self._fold(sentence.text)
             start = heading.end if index == heading.sentence else 0
             end = following.start if following and index == last else len(text)
             if not _WORD.search(text, start, end):
@@ -138,7 +140,7 @@ class _ListReader:
             bullet = bool(_BULLET.match(text[start:end].lstrip()))
             if index == heading.sentence:
                 inline = True
-            elif self._ending.match(text):
+            elif self._ending.match(text) or (not bulleted and self._contrast.match(text)):
                 return
             elif listed and not bullet:
                 gap = sentence.review_text[sentences[index - 1].end : sentence.start]

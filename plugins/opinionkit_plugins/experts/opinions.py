@@ -7,6 +7,7 @@ from opinionkit import Language, Polarity, Token
 from opinionkit_plugins.experts.clauses import Clause, Grammar, Intensifier
 from opinionkit_plugins.experts.lexicon import Entry, Lexicon, Match
 from opinionkit_plugins.experts.lexicon_files import LexiconFile
+from opinionkit_plugins.experts.unspaced import UnspacedLexicon
 
 _EXPECTED_RATING = 0.8
 """What it is worth that a thing does its job. Only the failure is ever scored."""
@@ -35,9 +36,10 @@ class OpinionFinder:
         self._expected = language.words("expected_verbs")
         expected = [Entry(verb, "VERB", _EXPECTED_RATING) for verb in sorted(self._expected)]
         self._expected -= {entry.term for entry in source.entries if entry.rating}
-        self.lexicon = Lexicon(
-            [*source.entries, *(entry for entry in expected if entry.term in self._expected)]
-        )
+        entries = [*source.entries, *(entry for entry in expected if entry.term in self._expected)]
+        if language.variants:
+            entries = [Entry(language.fold(term), pos, rating) for term, pos, rating in entries]
+        self.lexicon = Lexicon(entries) if language.spaced else UnspacedLexicon(entries, language)
 
     def ratings(self) -> dict[str, float]:
         """The words that give an opinion as they stand."""
