@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from opinionkit.cli import config, corpus, predict, run
+from opinionkit.cli import config, corpus, evaluate, predict, run, tune
 from opinionkit.cli.console import err, printable
 from opinionkit.errors import OpinionKitError
 from opinionkit_corpora import CorpusError
@@ -18,6 +18,8 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(predict.predict)
+app.command()(evaluate.evaluate)
+app.command()(tune.tune)
 app.add_typer(config.app, name="config")
 app.add_typer(corpus.app, name="corpus")
 

@@ -1,0 +1,99 @@
+"""`opinionkit evaluate`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from opinionkit.cli.configuring import ConfigFile, Overrides, Preset, Train, chosen_config
+from opinionkit.cli.console import err, print_table
+from opinionkit.cli.experimenting import (
+    Domains,
+    Fine,
+    Folds,
+    GoldInputs,
+    Pooled,
+    check_output,
+    domain_names,
+)
+from opinionkit.cli.reading import with_reader_flags
+from opinionkit.errors import OpinionKitError
+from opinionkit_corpora import read_documents
+
+
+@with_reader_flags
+def evaluate(
+    gold: GoldInputs = None,
+    *,
+    train: Train = None,
+    preset: Preset = None,
+    config_file: ConfigFile = None,
+    overrides: Overrides = None,
+    model: Annotated[
+        Path | None,
+        typer.Option("--model", metavar="DIR", help="Score a saved run or model, and fit nothing."),
+    ] = None,
+    domains: Domains = None,
+    fine: Fine = False,
+    pooled: Pooled = False,
+    folds: Folds = 3,
+    strength: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Sentences with gold ratings, for Table 3.")
+    ] = None,
+    pairs: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Ranked pairs of sentences, for Table 3.")
+    ] = None,
+    hcrf: Annotated[bool, typer.Option("--hcrf", help="Add the hidden CRF baselines.")] = False,
+    ablate: Annotated[
+        bool, typer.Option("--ablate", help="Fit again without each expert, label and similarity.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+    outputs: Annotated[
+        list[Path] | None,
+        typer.Option("--output", metavar="FILE", help="Also write a .json, .md or .csv file."),
+    ] = None,
+    reading: dict[str, Any],
+) -> None:
+    """Score a config or a saved model on gold sentences, beside the baselines."""
+    from opinionkit.evaluation import evaluating
+    from opinionkit.evaluation.tables import tables
+    from opinionkit.evaluation.writing import writer_for
+    from opinionkit.progress import show_progress
+    from opinionkit.storage.models import load
+
+    if model and any([train, preset, config_file, overrides, fine, pooled, hcrf, ablate]):
+        raise OpinionKitError(
+            "--model scores a model as it was saved. Leave out --train, --preset, --config, "
+            "--set, --fine, --pooled, --hcrf and --ablate, which are for a new fit."
+        )
+    config = None if model else chosen_config(preset, config_file, overrides, gold, train, reading)
+    corpora = [corpus.path for corpus in config.corpora] if config else gold or []
+    for output in outputs or ():
+        writer_for(output)
+        check_output(output, [*corpora, strength, pairs, model])
+    scoring: dict[str, Any] = {
+        "domains": domain_names(domains),
+        "strength": strength or (),
+        "pairs": pairs,
+    }
+    with show_progress(err):
+        if config:
+            evaluation = evaluating.evaluate(
+                config=config,
+                fine=fine,
+                pooled=pooled,
+                folds=folds,
+                hcrf=hcrf,
+                ablate=ablate,
+                **scoring,
+            )
+        else:
+            documents = read_documents(corpora, **reading)
+            evaluation = evaluating.evaluate_model(load(model), documents, **scoring)
+    if as_json:
+        print(evaluation.to_json())
+    else:
+        for table in tables(evaluation):
+            print_table(*table)
+    for output in outputs or ():
+        evaluation.save(output)

@@ -1,0 +1,1 @@
+"""Experiments: scoring a config against gold sentences, beside the baselines of section 5."""

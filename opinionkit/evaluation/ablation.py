@@ -1,0 +1,40 @@
+"""The config with each of its parts left out in turn."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from opinionkit.config.loading import resolve
+from opinionkit.config.schema import ANNOTATIONS, Config
+from opinionkit.experiment import Experiment
+
+
+def ablations(experiment: Experiment, fine: bool) -> dict[str, Config]:
+    """Each reduced config, under the key of the part that it lacks."""
+    return {
+        part: resolve(experiment.config, overrides, experiment.registry)
+        for part, overrides in _removals(experiment, fine)
+    }
+
+
+def _removals(experiment: Experiment, fine: bool) -> Iterator[tuple[str, dict[str, Any]]]:
+    config = experiment.config
+    plugins = experiment.plugins(config)
+    required = {
+        name
+        for section in (plugins.experts, plugins.labels, plugins.similarities)
+        for plugin in section.values()
+        for name in plugin.requires()
+    }
+    for name in plugins.experts:
+        # An expert that another plugin builds on stays, but no longer speaks to the model.
+        switch = "features" if name in required else "enabled"
+        its_labels = (label for label in plugins.labels if config.labels[label].source == name)
+        keys = [f"experts.{name}.{switch}", *(f"labels.{label}.enabled" for label in its_labels)]
+        yield f"experts.{name}", dict.fromkeys(keys, False)
+    if config.model.bigrams:
+        yield "model.bigrams", {"model.bigrams": False}
+    for name in plugins.labels:
+        if fine or config.labels[name].source != ANNOTATIONS:
+            yield f"labels.{name}", {f"labels.{name}.enabled": False}
+    for name in plugins.similarities:
+        yield f"similarities.{name}", {f"similarities.{name}.enabled": False}

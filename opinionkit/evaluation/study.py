@@ -1,0 +1,68 @@
+"""Gold and training reviews, read and parsed once for any number of fits."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from opinionkit.config.schema import Config
+from opinionkit.errors import OpinionKitError
+from opinionkit.evaluation.folds import Supervision, cross_validate
+from opinionkit.evaluation.gold import Gold, has_gold
+from opinionkit.experiment import Experiment
+from opinionkit.fitting import Inputs, read_corpora, read_inputs
+from opinionkit.interfaces.label import Floats
+from opinionkit.mem.evidence import Verdicts
+from opinionkit.model import Model
+from opinionkit.scale import SIGNS
+from opinionkit_corpora import Document
+
+log = logging.getLogger(__name__)
+
+
+def read_gold(
+    inputs: Inputs, config: Config, domains: Iterable[str]
+) -> tuple[Gold, list[Document]]:
+    """The reviews that have gold sentences, and the rest."""
+    documents = read_inputs(inputs) or read_corpora(config, train=False)
+    if not documents:
+        raise OpinionKitError("No gold was given. Name a file, or add [[corpora]] to the config.")
+    labelled = [document for document in documents if has_gold(document)]
+    if not labelled:
+        raise OpinionKitError(
+            "No sentence of the gold has a polarity or a rating, so there is nothing to score. "
+            'Give each review as: {"rating": 5, "sentences": [{"text": "Fine.", "polarity": '
+            '"positive"}]}. Reviews with stars alone go after --train.'
+        )
+    rest = [document for document in documents if not has_gold(document)]
+    if rest:
+        log.info("Reviews with no gold sentence, which are not scored: %s.", f"{len(rest):,}")
+    return Gold(labelled, domains, config.seed), rest
+
+
+@dataclass(frozen=True)
+class Study:
+    experiment: Experiment
+    """Its requested documents are the gold's."""
+    gold: Gold
+
+    def predict(self, config: Config, supervision: Supervision) -> tuple[Verdicts, Model]:
+        """The verdicts on the gold, each by a fit that lacked its label, and the last model."""
+        models: list[Model] = []
+
+        def fit(annotations: Floats) -> Verdicts:
+            run = self.experiment.fit(config, annotations)
+            models[:] = [run.model]
+            return Verdicts(run._scores.ratings, run._scores.signs.astype(np.float64))
+
+        return cross_validate(self.experiment, self.gold, supervision, fit), models[0]
+
+
+def rate(model: Model, gold: Gold) -> Verdicts:
+    """What a fitted model says of the sentences, as new text."""
+    results = model.predict(gold.documents)
+    return Verdicts(
+        np.array([result.rating for result in results]),
+        np.array([SIGNS[result.polarity] for result in results], float),
+    )

@@ -1,0 +1,139 @@
+"""An evaluation as tables for people to read, in percent."""
+
+from collections.abc import Iterator
+from dataclasses import astuple
+from typing import NamedTuple
+
+from opinionkit.evaluation.bootstrap import Difference, Estimate
+from opinionkit.evaluation.results import HEADLINE, Evaluation
+
+METRIC_NAMES = {
+    "accuracy": "Accuracy",
+    "macro_f1": "Macro-F1",
+    "contrary_f1": "Contrary F1",
+    "strength": "Strength",
+}
+_MISSING = "-"
+
+
+class Table(NamedTuple):
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+def tables(evaluation: Evaluation) -> Iterator[Table]:
+    """Those that the gold and the options gave something to show in."""
+    counts = evaluation.counts
+    labelled = f"{counts['sentences']:,} sentences in {counts['reviews']:,} reviews"
+    candidates = (
+        _by_domain(evaluation, "accuracy", f"Table 1. Accuracy of polarity ({labelled})"),
+        _opinion_words(evaluation),
+        _by_domain(
+            evaluation, "strength", f"Table 3. Accuracy of strength ({counts['pairs']:,} pairs)"
+        ),
+        _by_domain(evaluation, "macro_f1", "Macro-F1"),
+        _contrary(evaluation),
+        _comparisons(evaluation),
+        _confusion(evaluation),
+        _experts(evaluation),
+        _ablation(evaluation),
+    )
+    return (table for table in candidates if table.rows)
+
+
+def _by_domain(evaluation: Evaluation, metric: str, title: str) -> Table:
+    scores = _having(evaluation, metric)
+    domains = list(dict.fromkeys(name for score in scores.values() for name in score.domains))
+    shown = domains if len(domains) > 1 else []
+    rows = [
+        [system, *(_value(score.domains.get(name)) for name in shown), _value(score), _range(score)]
+        for system, score in scores.items()
+    ]
+    return Table(title, ["System", *shown, "Mean" if shown else "All", "95%"], rows)
+
+
+def _opinion_words(evaluation: Evaluation) -> Table:
+    sides = [_having(evaluation, f"accuracy_{side}_opinion_words") for side in ("with", "without")]
+    domains = evaluation.record["domains"]
+    rows = [
+        [system]
+        + [
+            " / ".join(_value(side[system].domains.get(name) if side else None) for side in sides)
+            for name in domains
+        ]
+        for system in sides[0] | sides[1]
+    ]
+    return Table("Table 2. Accuracy with / without opinion words", ["System", *domains], rows)
+
+
+def _contrary(evaluation: Evaluation) -> Table:
+    everywhere = _having(evaluation, "contrary_f1_all_domains")
+    rows = [
+        [system, _value(score), _range(score), *[_value(everywhere.get(system))] * bool(everywhere)]
+        for system, score in _having(evaluation, "contrary_f1").items()
+    ]
+    count = evaluation.counts["contrary_sentences"]
+    columns = ["System", "F1", "95%", *["F1 over all domains"] * bool(everywhere)]
+    return Table(f"Finding the sentences that go against their review ({count:,})", columns, rows)
+
+
+def _comparisons(evaluation: Evaluation) -> Table:
+    rows = [
+        [
+            test.system,
+            test.baseline,
+            METRIC_NAMES[test.metric],
+            _change(test.difference),
+            f"{100 * test.difference.low:+.1f} to {100 * test.difference.high:+.1f}",
+            f"{test.difference.p_value:.3f}",
+        ]
+        for test in evaluation.comparisons
+    ]
+    columns = ["System", "Best baseline", "Metric", "Gain", "95%", "p"]
+    return Table("Paired tests", columns, rows)
+
+
+def _confusion(evaluation: Evaluation) -> Table:
+    matrix = evaluation.confusion if evaluation.counts["sentences"] else {}
+    rows = [[true, *(f"{n:,}" for n in counts.values())] for true, counts in matrix.items()]
+    return Table(
+        f"What {evaluation.system} predicts for each gold polarity", ["Gold", *matrix], rows
+    )
+
+
+def _experts(evaluation: Evaluation) -> Table:
+    rows = [[name, *map(percent, astuple(found))] for name, found in evaluation.experts.items()]
+    columns = ["Expert", "Coverage", "Agrees with stars", "Conflict", "Accuracy"]
+    return Table("Experts, each on the sentences that it covers", columns, rows)
+
+
+def _ablation(evaluation: Evaluation) -> Table:
+    metrics = [name for name in HEADLINE if name in evaluation.systems[evaluation.system]]
+    rows = [
+        [part, *(_change(changes[name]) + "*" * (changes[name].p_value < 0.05) for name in metrics)]
+        for part, changes in evaluation.ablation.items()
+    ]
+    names = [METRIC_NAMES[name] for name in metrics]
+    title = f"Ablation: the change in {evaluation.system} (* where p < 0.05)"
+    return Table(title, ["Without", *names], rows)
+
+
+def _having(evaluation: Evaluation, metric: str) -> dict[str, Estimate]:
+    return {name: scores[metric] for name, scores in evaluation.systems.items() if metric in scores}
+
+
+def percent(share: float | None) -> str:
+    return _MISSING if share is None else f"{100 * share:.1f}"
+
+
+def _value(estimate: Estimate | None) -> str:
+    return percent(estimate.value if estimate else None)
+
+
+def _range(estimate: Estimate) -> str:
+    return f"{percent(estimate.low)}-{percent(estimate.high)}"
+
+
+def _change(difference: Difference) -> str:
+    return f"{100 * difference.value:+.1f}"
