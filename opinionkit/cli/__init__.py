@@ -1,11 +1,12 @@
 """The `opinionkit` command. Its modules import the rest only when a command runs."""
 
 import logging
+import signal
 import sys
 
 import typer
 
-from opinionkit.cli import config, corpus, evaluate, predict, run, tune
+from opinionkit.cli import cache, config, corpus, evaluate, predict, run, tune
 from opinionkit.cli.console import err, printable
 from opinionkit.errors import OpinionKitError
 from opinionkit_corpora import CorpusError
@@ -22,6 +23,7 @@ app.command()(evaluate.evaluate)
 app.command()(tune.tune)
 app.add_typer(config.app, name="config")
 app.add_typer(corpus.app, name="corpus")
+app.add_typer(cache.app, name="cache")
 
 
 def _print_version(wanted: bool) -> None:
@@ -54,6 +56,8 @@ def main() -> None:
     for package in ("opinionkit", "opinionkit_corpora", "opinionkit_plugins"):
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).addHandler(_MESSAGES)
+    # A kill then unwinds as Ctrl-C does, which removes drafts and stops workers.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="opinionkit")
     except (OpinionKitError, CorpusError, OSError) as error:
