@@ -43,13 +43,24 @@ def installed_plugins(
     for entry in filter(wanted, entry_points(group=GROUP)):
         package, version = (entry.dist.name, entry.dist.version) if entry.dist else ("", "")
         try:
-            for plugin in _offered(entry.load()):
-                name = getattr(plugin, "name", None) or entry.name
+            target = entry.load()
+            for plugin in _offered(target):
+                name = _own_name(plugin) or (
+                    entry.name
+                    if plugin is target
+                    else getattr(plugin, "__name__", entry.name).lower()
+                )
                 found.append(InstalledPlugin(name, package, version, plugin))
         except (Exception, SystemExit) as error:
             cause = f"{type(error).__name__}: {error}"
             found.append(InstalledPlugin(entry.name, package, version, error=cause))
     return found
+
+
+def _own_name(plugin: object) -> str:
+    """Not an inherited one, which would clash with the plugin that it was inherited from."""
+    names = (getattr(holder, "__dict__", {}).get("name") for holder in (plugin, type(plugin)))
+    return next((name for name in names if isinstance(name, str)), "")
 
 
 def _offered(target: object) -> list[object]:

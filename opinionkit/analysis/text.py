@@ -60,6 +60,12 @@ class Sentence:
     def __iter__(self) -> Iterator[Token]:
         return iter(self.tokens)
 
+    def __contains__(self, token: object) -> bool:
+        if isinstance(token, str):
+            # No token equals a string, so the answer would be no for every sentence.
+            raise TypeError(f"a Sentence holds tokens, so the str {token!r} is never in it")
+        return token in self.tokens
+
     @overload
     def __getitem__(self, key: int) -> Token: ...
     @overload

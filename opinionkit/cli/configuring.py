@@ -28,6 +28,14 @@ ModelFolder = Annotated[
     Path | None,
     typer.Option("--model", metavar="DIR", help="A run or a model. By default, the general model."),
 ]
+PluginFiles = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--plugin",
+        metavar="FILE",
+        help="A Python file with plugins that the model needs. It is run.",
+    ),
+]
 PipelineName = Annotated[
     str,
     typer.Option("--pipeline", metavar="NAME|DIR", help="Another spaCy pipeline for the model."),

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from opinionkit.cli.configuring import ModelFolder, PipelineName
+from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles
 from opinionkit.cli.reading import with_reader_flags
 from opinionkit.cli.sentences import print_sentences
 from opinionkit.errors import OpinionKitError
@@ -30,6 +30,7 @@ def predict(
     texts: Annotated[list[str] | None, typer.Option("--text", help="A text to rate.")] = None,
     rating: Rating = None,
     model: ModelFolder = None,
+    plugins: PluginFiles = None,
     output: Annotated[
         Path | None, typer.Option("--output", metavar="FILE", help="Write JSON Lines here.")
     ] = None,
@@ -58,7 +59,9 @@ def predict(
     ]
     if inputs:
         documents = itertools.chain(documents, read_documents(inputs, **reading))
-    loaded = load(model, workers=workers, scheduler=scheduler, pipeline=pipeline)
+    loaded = load(
+        model, plugins=plugins or (), workers=workers, scheduler=scheduler, pipeline=pipeline
+    )
     sentences = loaded.stream(documents)
     lines = (sentence.to_json() + "\n" for sentence in sentences)
     if output:

@@ -37,7 +37,8 @@ def load_config(
     """Check a config and fill in every default.
 
     `source` is a preset's name, a TOML file, a dict of the same shape or a `Config`. `overrides`
-    maps dotted keys, such as `model.sparsity`, to values.
+    maps dotted keys, such as `model.sparsity`, to values. `plugins` are classes, instances, plain
+    functions or the paths of Python files; the experts and similarities among them take part.
     """
     return resolve(source, overrides or {}, Registry(plugins))
 

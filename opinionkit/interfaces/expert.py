@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from numbers import Real
 from typing import Any
 
 from opinionkit.analysis.corpus import Corpus
@@ -9,6 +10,9 @@ from opinionkit.analysis.text import Sentence, Token
 from opinionkit.interfaces.plugin import Plugin
 from opinionkit.scale import POLARITIES, SIGNS
 from opinionkit_corpora import Polarity
+
+MAX_MAGNITUDE = 1e9
+"""Beyond it a number counts as infinite, since the solver sums squares in single precision."""
 
 
 @dataclass(slots=True)
@@ -31,6 +35,23 @@ class Phrase:
     subjectivity: float | None = None
     """Log odds that the sentence gives an opinion of the thing reviewed, in either direction."""
 
+    def __post_init__(self) -> None:
+        # Checked here, so that an error points at the line of the plugin that is at fault.
+        if not isinstance(self.span, (Token, Sentence)):
+            self.span = _as_tokens(self.span)
+        if self.rating is not None:
+            self.rating = as_number("rating", self.rating)
+        if self.subjectivity is not None:
+            self.subjectivity = as_number("subjectivity", self.subjectivity)
+        if self.polarity is not None:
+            self.polarity = as_polarity(self.polarity)
+        if self.prior is not None:
+            self.prior = as_polarity(self.prior)
+        if self.negators and isinstance(self.negators, Token):
+            self.negators = (self.negators,)
+        if self.intensifiers and isinstance(self.intensifiers, Token):
+            self.intensifiers = (self.intensifiers,)
+
     @property
     def tokens(self) -> Sequence[Token]:
         """The span as a sequence, whichever way it was given."""
@@ -38,6 +59,33 @@ class Phrase:
         if isinstance(span, Token):
             return (span,)
         return span.tokens if isinstance(span, Sentence) else span
+
+
+def as_number(what: str, value: Any) -> float:
+    if type(value) is not float:
+        if not isinstance(value, Real) or isinstance(value, bool):
+            raise TypeError(f"the {what} is {value!r:.60}. Give a number, or None to abstain.")
+        value = float(value)
+    if not abs(value) <= MAX_MAGNITUDE:
+        raise ValueError(f"the {what} is {value}. Give a finite number, or None to abstain.")
+    return value
+
+
+def as_polarity(value: object) -> Polarity:
+    if type(value) is Polarity:
+        return value
+    if value not in list(Polarity):
+        raise ValueError(f"{value!r:.60} is no polarity. Give 'positive', 'negative' or 'other'.")
+    return Polarity(str(value))
+
+
+def _as_tokens(span: Any) -> Sequence[Token]:
+    tokens = tuple(span) if isinstance(span, Iterable) else (span,)
+    if tokens and not isinstance(tokens[0], Token):
+        raise TypeError(
+            f"the span is {span!r:.60}. Give a token, a slice like sentence[2:4], or the sentence."
+        )
+    return tokens
 
 
 class Expert(Plugin):
@@ -71,6 +119,10 @@ class Expert(Plugin):
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take back a `state`, in place of `fit`."""
+
+    def learned(self) -> Mapping[str, float]:
+        """The words and phrases that `fit` learned from the corpus, each with its rating."""
+        return {}
 
     def word_ratings(self) -> Mapping[str, float]:
         """The opinion words that the expert knows, in lower case, each with its rating."""

@@ -23,9 +23,10 @@ class Plugin:
     """A named part of the model, with options."""
 
     name: ClassVar[str]
+    """What a config calls it. By default, its entry point's name or its class's, in snake case."""
     Options: ClassVar[type[BaseModel]] = Options
 
-    options: Any
+    options: Any = Options()
     language: Language = load_language("en")
     """The language of the text, set before any other method is called."""
     experts: Mapping[str, "Expert"] = {}

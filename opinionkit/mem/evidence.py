@@ -8,9 +8,10 @@ import numpy as np
 
 from opinionkit.analysis.text import Review, Sentence
 from opinionkit.config.schema import BIGRAMS
+from opinionkit.guards.experts import find_phrases, find_verdicts, pool_features
 from opinionkit.interfaces.expert import Expert, Phrase
 from opinionkit.interfaces.label import Floats
-from opinionkit.mem.features import Features, bigram_features, pooled_features
+from opinionkit.mem.features import Features, bigram_features
 from opinionkit.scale import SIGNS, TYPICAL_RATING, polarity_of
 from opinionkit_corpora import Polarity
 
@@ -59,7 +60,7 @@ def gather(
 ) -> dict[str, Evidence]:
     """Each expert's evidence on the reviews' sentences. Bigrams are evidence with no verdict."""
     sentences = [sentence for review in reviews for sentence in review.sentences]
-    evidence = {name: _consult(expert, sentences) for name, expert in experts.items()}
+    evidence = {name: _consult(name, expert, sentences) for name, expert in experts.items()}
     if bigrams:
         silence = Verdicts.of_signs(np.full(len(sentences), np.nan))
         features = Features.of(map(bigram_features, sentences))
@@ -67,11 +68,11 @@ def gather(
     return evidence
 
 
-def _consult(expert: Expert, sentences: Sequence[Sentence]) -> Evidence:
-    found = [list(phrases) for phrases in expert.batch(sentences)]
+def _consult(name: str, expert: Expert, sentences: Sequence[Sentence]) -> Evidence:
+    found = find_phrases(name, expert, sentences)
     return Evidence(
-        Features.of(map(pooled_features, found)),
-        Verdicts.of(expert.verdict(phrases) if phrases else None for phrases in found),
+        pool_features(name, sentences, found),
+        Verdicts.of(find_verdicts(name, expert, sentences, found)),
         np.array([_subjectivity(phrases) for phrases in found], float),
     )
 

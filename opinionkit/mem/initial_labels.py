@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from opinionkit.config.schema import LabelConfig
+from opinionkit.guards.labels import checked_loss
 from opinionkit.interfaces.label import Floats, Label, Loss
 from opinionkit.mem.agreement import Agreement
 from opinionkit.mem.observations import Observations
@@ -20,9 +21,12 @@ class InitialLabels:
     sentences: NDArray[np.intp]
     observed: Floats
     variance: Floats
+    name: str = ""
+    """Of its table in the config, for messages."""
 
     def loss(self, ratings: Floats) -> Loss:
-        return self.label.loss(ratings[self.sentences], self.observed, self.variance)
+        own = ratings[self.sentences]
+        return checked_loss(self.name, self.label, own, self.observed, self.variance)
 
 
 def initial_labels(
@@ -38,7 +42,9 @@ def initial_labels(
         sentences = np.flatnonzero(~np.isnan(observed))
         if len(sentences):
             variance = _variance(tables[name], seen, agreement)
-            paired[name] = InitialLabels(label, sentences, observed[sentences], variance[sentences])
+            paired[name] = InitialLabels(
+                label, sentences, observed[sentences], variance[sentences], name
+            )
     return paired
 
 

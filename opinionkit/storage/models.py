@@ -12,11 +12,13 @@ from opinionkit.analysis.parsing import Parser
 from opinionkit.analysis.pipeline import Pipeline
 from opinionkit.config.schema import ComputeConfig, Config
 from opinionkit.errors import OpinionKitError
+from opinionkit.guards.blame import blame
+from opinionkit.guards.state import checked_state
 from opinionkit.language import Language, bundled_languages, load_language
 from opinionkit.mem.agreement import Agreement
 from opinionkit.mem.combiner import Combiner
 from opinionkit.model import Model
-from opinionkit.registry import Registry
+from opinionkit.registry.stored import StoredRegistry
 from opinionkit.storage.folders import FolderFormat, read_json, write_json
 from opinionkit.workers import Workers
 
@@ -39,7 +41,7 @@ def save_model(model: Model, folder: Path, overwrite: bool) -> None:
         write_json(draft / "weights.json", combiner.weights)
         (draft / "experts").mkdir()
         for name, expert in model._experts.items():
-            write_state(draft / "experts" / name, expert.state())
+            write_state(draft / "experts" / name, checked_state(name, expert))
 
 
 def load(
@@ -52,8 +54,9 @@ def load(
 ) -> Model:
     """Open a model or the model of a run; with no folder, the general model for English.
 
-    `plugins` supplies those that are not installed. `workers` and `scheduler` are as in a config's
-    `compute`, and `pipeline` as in its `analysis`.
+    `plugins` supplies those that are not installed, as objects or the paths of Python files: no
+    other local file is run. `workers` and `scheduler` are as in a config's `compute`,
+    and `pipeline` as in its `analysis`.
     """
     path = _model_folder(GENERAL if folder is None else folder)
     with MODEL_FOLDER.reading(path) as header:
@@ -62,12 +65,15 @@ def load(
         parser = stored_parser(path, cached=False, pipeline=pipeline)
         language = parser.language
         # New text has no neighbours, so the similarities need not be installed.
-        made = Registry(plugins).assemble(config.model_copy(update={"similarities": {}}), language)
+        registry = StoredRegistry(plugins, header["plugins"])
+        made = registry.assemble(config.model_copy(update={"similarities": {}}), language)
         for name, expert in made.experts.items():
-            expert.restore(read_state(path / "experts" / name))
+            state = read_state(path / "experts" / name)
+            with blame(f"expert '{name}'", "in restore"):
+                expert.restore(state)
         agreement = header["agreement"] and Agreement(header["agreement"])
         combiner = Combiner(config, made.labels, read_json(path / "weights.json"), agreement)
-        return Model(combiner, made.experts, parser, header["plugins"], Workers(workers))
+        return Model(combiner, made.experts, parser, header["plugins"], Workers(workers, scheduler))
 
 
 def stored_parser(folder: Path, cached: bool, pipeline: str = "") -> Parser:

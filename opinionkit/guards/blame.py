@@ -1,0 +1,107 @@
+"""Turning an exception inside a plugin into a message for its author."""
+
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from opinionkit.analysis.text import Sentence
+from opinionkit.errors import OpinionKitError, PluginError
+from opinionkit.guards.hints import hint
+from opinionkit_corpora import CorpusError
+
+_CORE = Path(__file__).parent.parent
+_QUOTED_LENGTH = 200
+_CLUES = "_opinionkit_clues"
+
+
+class BadResultError(Exception):
+    """A plugin returned what its interface rules out. The message says what to change."""
+
+
+@contextmanager
+def blame(title: str, occasion: str) -> Iterator[None]:
+    """Report any exception of the block as the fault of the plugin called `title`."""
+    try:
+        yield
+    except (OpinionKitError, CorpusError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise failure(title, occasion, error) from error
+
+
+def failure(
+    title: str, occasion: str, error: BaseException, sentence: Sentence | None = None
+) -> PluginError:
+    if isinstance(error, BadResultError):
+        cause, held, place, advice = str(error), "", "", ""
+    else:
+        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+        held, place, advice = keep_clues(error)
+    if text := held if sentence is None else quote(sentence.text):
+        occasion = f"{occasion} on the sentence {text}".lstrip()
+    details = "".join(f"\n  {line}" for line in (place, advice) if line)
+    return PluginError(f"The {title} failed {occasion}: {cause}{details}")
+
+
+def keep_clues(error: BaseException) -> tuple[str, str, str]:
+    """The sentence in hand, the plugin's line and a hint.
+
+    They are kept on the error, because its traceback stays behind when it leaves a worker.
+    """
+    clues: tuple[str, str, str] = vars(error).setdefault(
+        _CLUES, (_sentence_in_hand(error), _place(error), hint(error))
+    )
+    return clues
+
+
+@contextmanager
+def blame_unsendable(experts: Mapping[str, object]) -> Iterator[None]:
+    """If the block fails because an expert cannot be sent to the workers, say which."""
+    try:
+        yield
+    except (OpinionKitError, CorpusError):
+        raise
+    except Exception:
+        for name, expert in experts.items():
+            check_sendable(f"expert '{name}'", expert)
+        raise
+
+
+def check_sendable(title: str, plugin: object) -> None:
+    import cloudpickle
+
+    try:
+        cloudpickle.dumps(plugin)
+    except Exception as error:
+        raise PluginError(
+            f"The {title} cannot be sent to worker processes: {error}. Open such a resource in a "
+            "function under @functools.cache, or leave it out in __getstate__."
+        ) from error
+
+
+def quote(text: str) -> str:
+    return repr(text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "...")
+
+
+def _place(error: BaseException) -> str:
+    """The last line that ran in the plugin's own file, which is the first outside the core."""
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if _CORE not in Path(frame.filename).parents
+        and Path(frame.filename).name not in ("contextlib.py", "<string>")
+    ]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    return f"{own[-1].filename}:{own[-1].lineno}: {own[-1].line}".removesuffix(": ") if own else ""
+
+
+def _sentence_in_hand(error: BaseException) -> str:
+    held = [
+        value
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+        if _CORE not in Path(frame.f_code.co_filename).parents
+        for value in frame.f_locals.values()
+        if isinstance(value, Sentence)
+    ]
+    return quote(held[-1].text) if held else ""

@@ -1,0 +1,27 @@
+"""A plain function as an expert."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from opinionkit.analysis.text import Sentence
+from opinionkit.interfaces.expert import Expert, Phrase
+
+
+class FunctionExpert(Expert):
+    """Takes the function's rating or polarity as one phrase that spans the sentence."""
+
+    def __init__(self, function: Callable[[Sentence], Any]) -> None:
+        super().__init__()
+        self._function = function
+
+    def phrases(self, sentence: Sentence) -> Iterable[Phrase]:
+        answer = self._function(sentence)
+        if answer is None:
+            return ()
+        if isinstance(answer, str):
+            return (Phrase(sentence, polarity=answer),)  # type: ignore[arg-type]
+        if isinstance(answer, Phrase):
+            return (answer,)
+        if isinstance(answer, Iterable):
+            return answer
+        return (Phrase(sentence, rating=answer),)
