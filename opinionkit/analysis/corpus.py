@@ -14,6 +14,7 @@ from opinionkit.analysis.parsing import Parser
 from opinionkit.analysis.pipeline import Pipeline
 from opinionkit.analysis.shard import Shard
 from opinionkit.analysis.text import Review, Sentence
+from opinionkit.guards.blame import keep_clues
 from opinionkit.language import Language, load_language
 from opinionkit.progress import track
 from opinionkit.scale import document_polarity, document_rating
@@ -119,7 +120,11 @@ class Corpus:
 
 
 def _on_reviews(function: Callable[[Sequence[Review]], R], part: Part) -> R:
-    return function(part.reviews())
+    try:
+        return function(part.reviews())
+    except Exception as error:
+        keep_clues(error)
+        raise
 
 
 def parse_parts(

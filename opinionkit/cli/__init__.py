@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from opinionkit.cli import cache, config, corpus, evaluate, predict, run, tune
+from opinionkit.cli import cache, config, corpus, evaluate, plugins, predict, run, tag, tune
 from opinionkit.cli.console import err, printable
 from opinionkit.errors import OpinionKitError
 from opinionkit_corpora import CorpusError
@@ -22,7 +22,9 @@ app.command()(predict.predict)
 app.command()(evaluate.evaluate)
 app.command()(tune.tune)
 app.add_typer(config.app, name="config")
+corpus.app.command()(tag.tag)
 app.add_typer(corpus.app, name="corpus")
+app.add_typer(plugins.app, name="plugins")
 app.add_typer(cache.app, name="cache")
 
 

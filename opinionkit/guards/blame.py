@@ -15,6 +15,10 @@ _QUOTED_LENGTH = 200
 _CLUES = "_opinionkit_clues"
 
 
+class PluginFaultError(PluginError):
+    """Found by the core, as opposed to an error that the plugin chose to raise."""
+
+
 class BadResultError(Exception):
     """A plugin returned what its interface rules out. The message says what to change."""
 
@@ -32,7 +36,7 @@ def blame(title: str, occasion: str) -> Iterator[None]:
 
 def failure(
     title: str, occasion: str, error: BaseException, sentence: Sentence | None = None
-) -> PluginError:
+) -> PluginFaultError:
     if isinstance(error, BadResultError):
         cause, held, place, advice = str(error), "", "", ""
     else:
@@ -41,7 +45,7 @@ def failure(
     if text := held if sentence is None else quote(sentence.text):
         occasion = f"{occasion} on the sentence {text}".lstrip()
     details = "".join(f"\n  {line}" for line in (place, advice) if line)
-    return PluginError(f"The {title} failed {occasion}: {cause}{details}")
+    return PluginFaultError(f"The {title} failed {occasion}: {cause}{details}")
 
 
 def keep_clues(error: BaseException) -> tuple[str, str, str]:
@@ -74,7 +78,7 @@ def check_sendable(title: str, plugin: object) -> None:
     try:
         cloudpickle.dumps(plugin)
     except Exception as error:
-        raise PluginError(
+        raise PluginFaultError(
             f"The {title} cannot be sent to worker processes: {error}. Open such a resource in a "
             "function under @functools.cache, or leave it out in __getstate__."
         ) from error

@@ -124,7 +124,7 @@ def _feature_fault(features: object) -> BadResultError | None:
                 f"the feature '{key}' is {value!r:.60}, not a number. "
                 f'Put a category into the name, as {{"{key}=...": 1.0}}.'
             )
-        if not abs(value) <= MAX_MAGNITUDE:
+        if not value <= MAX_MAGNITUDE or value < -MAX_MAGNITUDE:
             return BadResultError(
                 f"the feature '{key}' is {value}. Keep it finite and near 1, or leave it out."
             )

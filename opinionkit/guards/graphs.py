@@ -41,7 +41,7 @@ def _check_weights(graph: sparse.csr_array, corpus: Corpus) -> None:
             if weight < 0
             else "Every weight must be finite: look for a division by zero."
         )
-        pair = _pair(corpus, row, graph.indices[edge])
+        pair = _pair(corpus, int(row), graph.indices[edge])
         raise BadResultError(f"the weight from {pair} is {weight:g}. {remedy}")
 
 

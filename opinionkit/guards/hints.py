@@ -4,7 +4,7 @@ import difflib
 from dataclasses import FrozenInstanceError
 
 from opinionkit.analysis.text import Review, Sentence, Token
-from opinionkit.interfaces.expert import Expert
+from opinionkit.interfaces.plugin import Plugin
 
 _READ_ONLY = "What a plugin is given is shared with the others and read-only. Work on a copy."
 _FROM_SPACY = {
@@ -49,6 +49,6 @@ def _missing_attribute(owner: object, name: str) -> str:
         return f"A {noun} is not a string. Write {noun}.text.{name}."
     if isinstance(owner, Sentence) and name in ("rating", "stars", "polarity", "label"):
         return "A sentence carries no stars. An expert sees them in fit, as review.rating."
-    if isinstance(owner, Expert):
+    if isinstance(owner, Plugin) and hasattr(owner, "fit"):
         return f"If fit sets self.{name}, return it from state and set it again in restore."
     return ""

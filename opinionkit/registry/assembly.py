@@ -51,7 +51,7 @@ class Registry:
         self._found: dict[tuple[str, str], Definition] = {}
         for item in as_list(given):
             for definition in self._take(item):
-                check_name(definition)
+                require_usable_name(definition)
                 earlier = self._given.setdefault((definition.kind, definition.name), definition)
                 if earlier.target is not definition.target:
                     raise PluginError(
@@ -129,7 +129,7 @@ class Registry:
             )
         file = run_file(local[0])
         self._files.append(file)
-        return [file.get(local[1])] if local[1] else file.classes()
+        return file.select(local[1])
 
     def _look_up(self, kind: str, reference: str) -> Definition:
         if local := split_reference(reference):
@@ -164,7 +164,7 @@ def as_list(plugins: Iterable[object]) -> list[object]:
     )
 
 
-def check_name(definition: Definition) -> None:
+def require_usable_name(definition: Definition) -> None:
     if not re.fullmatch(r"[\w-]+", definition.name):
         raise PluginError(
             f"The {definition.title} cannot be named in a config. "

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from opinionkit.config.schema import ExpertConfig, LabelConfig, PluginConfig, SimilarityConfig
 from opinionkit.errors import PluginError
-from opinionkit.guards.blame import blame
+from opinionkit.guards.blame import PluginFaultError, blame
 from opinionkit.interfaces.expert import Expert
 from opinionkit.interfaces.function import FunctionExpert
 from opinionkit.interfaces.label import Label
@@ -69,12 +69,12 @@ class Definition:
         if model is None and self.kind == "reader":
             return None
         if not (isinstance(model, type) and issubclass(model, BaseModel)):
-            raise PluginError(
+            raise PluginFaultError(
                 f"The options of the {self.title} are not a pydantic model. "
                 "Write: class Options(opinionkit.Options)."
             )
         for key in model.model_fields.keys() & table_keys(self.kind):
-            raise PluginError(
+            raise PluginFaultError(
                 f"The {self.title} has an option '{key}', but that key of a config's table is "
                 f"read by opinionkit itself. Rename the option, as in '{self.name}_{key}'."
             )

@@ -40,6 +40,9 @@ class LocalFile:
             return self._define(getattr(self.module, name))
         return next((self._define(it) for it in self._own().values() if name_of(it) == name), None)
 
+    def select(self, name: str) -> list[Definition]:
+        return [self.get(name)] if name else self.classes()
+
     def get(self, name: str) -> Definition:
         if found := self.find(name):
             return found
