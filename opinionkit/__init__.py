@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from opinionkit.config.loading import load_config
     from opinionkit.config.schema import Config
     from opinionkit.errors import ConfigError, OpinionKitError, PluginError
+    from opinionkit.evaluation.evaluating import evaluate, evaluate_model
+    from opinionkit.evaluation.results import Evaluation
+    from opinionkit.evaluation.scoring import score
+    from opinionkit.evaluation.tuning import Tuning, tune
     from opinionkit.fitting import fit
     from opinionkit.interfaces.expert import Expert, Phrase
     from opinionkit.interfaces.label import Floats, Label, Loss
@@ -23,6 +27,7 @@ if TYPE_CHECKING:
     from opinionkit.scale import polarity_of
     from opinionkit.storage.models import load
     from opinionkit.storage.runs import load_run
+    from opinionkit.tagging.tagger import tag
     from opinionkit_corpora import Document, Polarity, hookimpl
 
 __all__ = [
@@ -30,6 +35,7 @@ __all__ = [
     "ConfigError",
     "Corpus",
     "Document",
+    "Evaluation",
     "Expert",
     "Floats",
     "Label",
@@ -47,15 +53,21 @@ __all__ = [
     "SentenceResult",
     "Similarity",
     "Token",
+    "Tuning",
     "analyse",
     "cache_folder",
+    "evaluate",
+    "evaluate_model",
     "fit",
     "hookimpl",
     "load",
     "load_config",
     "load_run",
     "polarity_of",
+    "score",
     "show_progress",
+    "tag",
+    "tune",
 ]
 
 # Imported on first use, so that the command line starts without NumPy, SciPy or pydantic.
@@ -66,6 +78,10 @@ _HOMES = {
     "opinionkit.config.loading": ["load_config"],
     "opinionkit.config.schema": ["Config"],
     "opinionkit.errors": ["ConfigError", "OpinionKitError", "PluginError"],
+    "opinionkit.evaluation.evaluating": ["evaluate", "evaluate_model"],
+    "opinionkit.evaluation.results": ["Evaluation"],
+    "opinionkit.evaluation.scoring": ["score"],
+    "opinionkit.evaluation.tuning": ["Tuning", "tune"],
     "opinionkit.fitting": ["fit"],
     "opinionkit.interfaces.expert": ["Expert", "Phrase"],
     "opinionkit.interfaces.label": ["Floats", "Label", "Loss"],
@@ -79,6 +95,7 @@ _HOMES = {
     "opinionkit.scale": ["polarity_of"],
     "opinionkit.storage.models": ["load"],
     "opinionkit.storage.runs": ["load_run"],
+    "opinionkit.tagging.tagger": ["tag"],
     "opinionkit_corpora": ["Document", "Polarity", "hookimpl"],
 }
 
