@@ -59,13 +59,9 @@ class Workers:
 def _in_order(opened: AbstractContextManager[Pool], tasks: Iterable[Any]) -> Iterator[Any]:
     with opened as pool:
         pending: deque[Any] = deque()
-        try:
-            for task in tasks:
-                pending.append(pool.submit(task))
-                if len(pending) > _TASKS_PER_CORE * pool.cores:
-                    yield pool.wait(pending.popleft())
-            while pending:
+        for task in tasks:
+            pending.append(pool.submit(task))
+            if len(pending) > _TASKS_PER_CORE * pool.cores:
                 yield pool.wait(pending.popleft())
-        finally:
-            for future in pending:
-                future.cancel()
+        while pending:
+            yield pool.wait(pending.popleft())

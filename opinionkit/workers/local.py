@@ -21,6 +21,8 @@ _ENVIRONMENT = {
     # By default loky takes an expert that loads a model of 300 MB for a leak, and restarts it.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "8e9",
 }
+_open_pools: set[object] = set()
+"""They all share the same processes."""
 
 
 @cache
@@ -33,8 +35,11 @@ def core_count() -> int:
 
 @contextmanager
 def threads(function: Callable[[Any], Any], count: int) -> Iterator[Pool]:
-    with ThreadPoolExecutor(count) as executor:
+    executor = ThreadPoolExecutor(count)
+    try:
         yield Pool(count, partial(executor.submit, function))
+    finally:
+        executor.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -57,16 +62,21 @@ def processes(function: Callable[[Any], Any], count: int) -> Iterator[Pool]:
         with _interrupts_held():
             return executor.submit(_call, packed, task)
 
+    _open_pools.add(submit)
     try:
         yield Pool(count, submit)
-    except (KeyboardInterrupt, SystemExit):
-        executor.shutdown(kill_workers=True)
-        raise
     except BrokenExecutor as error:
         raise OpinionKitError(
             "A worker process died, most likely for lack of memory. Try fewer workers. With one "
             "(compute.workers = 1), all work is done in this process, where any error shows."
         ) from error
+    except BaseException:
+        # Python would not exit until the tasks that nobody waits for any more are done.
+        if len(_open_pools) == 1:
+            executor.shutdown(kill_workers=True)
+        raise
+    finally:
+        _open_pools.remove(submit)
 
 
 @contextmanager

@@ -25,6 +25,13 @@ def test_an_endless_stream_is_read_only_a_little_ahead(spread):
     assert next(tasks) < 30
 
 
+def test_giving_up_one_stream_leaves_another_running():
+    kept, dropped = (Workers(2).map(abs, range(30)) for _ in range(2))
+    assert next(kept) == next(dropped) == 0
+    dropped.close()
+    assert list(kept) == list(range(1, 30))
+
+
 def test_a_tasks_error_reaches_the_caller(spread):
     with pytest.raises(ZeroDivisionError):
         list(spread(lambda n: 1 / n, [2, 1, 0, 3]))

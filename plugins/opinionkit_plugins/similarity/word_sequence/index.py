@@ -14,13 +14,13 @@ from opinionkit import Corpus
 from opinionkit_plugins.similarity.word_sequence.kernel import compiled
 from opinionkit_plugins.similarity.word_sequence.words import MAX_WORDS, Sequences
 
-_MIN_WEIGHT = 0.01
+_MIN_WEIGHT = 0.014
 """A triple with a smaller projection (phi) adds too little to any similarity to be looked up."""
 _MAX_SPAN = 10
 """The most words that a triple spans, with its gaps."""
-_MAX_POSTINGS = 64
+_MAX_POSTINGS = 40
 """The most sentences kept for a triple, which bounds the work on frequent ones."""
-_SLICES = 16
+_SLICES = 8
 """The index is built in slices, so that the many triples seen once are never all in memory."""
 
 MAX_TRIPLES = MAX_WORDS * (_MAX_SPAN - 1) * (_MAX_SPAN - 2) // 2
@@ -45,14 +45,16 @@ def build_index(sequences: Sequences, corpus: Corpus) -> Index:
     sentence_bits = len(sequences.starts).bit_length()
     slices = corpus.workers.map_threads(partial(_slice, sequences, sentence_bits), range(_SLICES))
     entries = np.concatenate(list(slices))
-    shift = 63 - max((len(entries) // 16).bit_length(), 1)
-    return Index(entries, _directory(entries, shift), shift, sentence_bits)
+    shift = 63 - max((len(entries) // 8).bit_length(), 1)
+    bounds = np.arange(2 ** (63 - shift), dtype=np.int64) << shift
+    directory = np.append(np.searchsorted(entries, bounds), len(entries))
+    return Index(entries, directory, shift, sentence_bits)
 
 
 def _slice(sequences: Sequences, sentence_bits: int, number: int) -> NDArray[np.int64]:
     entries = _entries(sequences, sentence_bits, number)
     entries.sort()
-    return _pruned(entries, sentence_bits)
+    return entries[: _prune(entries, sentence_bits)].copy()
 
 
 @compiled
@@ -98,7 +100,9 @@ def _entries(sequences: Sequences, sentence_bits: int, number: int) -> NDArray[n
     size = 0
     for sentence in range(len(sequences.starts) - 1):
         if size + MAX_TRIPLES > len(entries):
-            entries = np.concatenate((entries, entries))
+            full, entries = entries, np.empty(2 * len(entries), np.int64)
+            for n in range(size):
+                entries[n] = full[n]
         for n in range(_triples(sequences, sentence, number, hashes, weights)):
             level = min(int(0.5 - np.log(weights[n]) * _LEVELS_PER_NAT), _LEVELS - 1)
             entries[size] = hashes[n] >> low_bits << low_bits | level << sentence_bits | sentence
@@ -107,8 +111,8 @@ def _entries(sequences: Sequences, sentence_bits: int, number: int) -> NDArray[n
 
 
 @compiled
-def _pruned(entries: NDArray[np.int64], sentence_bits: int) -> NDArray[np.int64]:
-    """Without the triples seen once, and without the tail of frequent ones."""
+def _prune(entries: NDArray[np.int64], sentence_bits: int) -> int:
+    """Drop the triples seen once and the tail of frequent ones, and count what is left."""
     low_bits = sentence_bits + _LEVEL_BITS
     size = start = 0
     for end in range(1, len(entries) + 1):
@@ -118,15 +122,7 @@ def _pruned(entries: NDArray[np.int64], sentence_bits: int) -> NDArray[np.int64]
                     entries[size] = entries[n]
                     size += 1
             start = end
-    return entries[:size].copy()
-
-
-@compiled
-def _directory(entries: NDArray[np.int64], shift: int) -> NDArray[np.int64]:
-    counts = np.zeros((1 << (63 - shift)) + 1, np.int64)
-    for entry in entries:
-        counts[(entry >> shift) + 1] += 1
-    return np.cumsum(counts)
+    return size
 
 
 @compiled
@@ -139,13 +135,25 @@ def estimate(
 ) -> int:
     """Add rough similarities to `scores`, list their sentences in `touched`, and count those."""
     entries, directory, directory_shift, sentence_bits = index
+    if not len(entries):
+        return 0
     low_bits = sentence_bits + _LEVEL_BITS
     hashes, weights = np.empty(MAX_TRIPLES, np.int64), np.empty(MAX_TRIPLES)
+    triples = _triples(sequences, query, np.int64(-1), hashes, weights)
+    # Loops of their own, without branches, let the processor wait for many cache misses at once.
+    firsts, lasts = np.empty(triples, np.int64), np.empty(triples, np.int64)
+    for n in range(triples):
+        bucket = hashes[n] >> directory_shift
+        firsts[n], lasts[n] = directory[bucket], directory[bucket + 1]
+    for n in range(triples):
+        triple = hashes[n] >> low_bits
+        before = entries[max(lasts[n] - 1, 0)] >> low_bits < triple
+        after = entries[min(firsts[n], len(entries) - 1)] >> low_bits > triple
+        lasts[n] *= not (before | after)
     count = 0
-    for n in range(_triples(sequences, query, -1, hashes, weights)):
-        triple, bucket = hashes[n] >> low_bits, hashes[n] >> directory_shift
-        weight = np.float32(weights[n])
-        for at in range(directory[bucket], directory[bucket + 1]):
+    for n in range(triples):
+        triple, weight = hashes[n] >> low_bits, np.float32(weights[n])
+        for at in range(firsts[n], lasts[n]):
             entry = entries[at]
             if entry >> low_bits == triple:
                 other = entry & ((1 << sentence_bits) - 1)

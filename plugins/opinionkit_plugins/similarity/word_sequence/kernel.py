@@ -16,7 +16,6 @@ def compiled(function: F) -> F:
     return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
-@compiled
 def new_masks(sequences: Sequences) -> NDArray[np.uint64]:
     """Working space for `similarities`, which leaves it as it found it."""
     return np.zeros(sequences.senses.max() + 1, np.uint64)

@@ -17,8 +17,9 @@ from opinionkit_plugins.similarity.word_sequence.index import (
 from opinionkit_plugins.similarity.word_sequence.kernel import compiled, new_masks, similarities
 from opinionkit_plugins.similarity.word_sequence.words import Sequences
 
-_CANDIDATES_PER_NEIGHBOUR = 4
-_BLOCK = 2048
+_CANDIDATES_PER_NEIGHBOUR = 2
+_MIN_CANDIDATES = 20
+_BLOCK = 4096
 
 Neighbours: TypeAlias = tuple[NDArray[np.int32], NDArray[np.float32]]
 """A row of sentences for each sentence, best first, and their similarities. 0 marks a vacancy."""
@@ -47,30 +48,39 @@ def _search_block(
 ) -> Neighbours:
     last = min(first + _BLOCK, len(sequences.starts) - 1)
     # One more than k, because a sentence finds itself, which stands for its copies.
-    return _search(sequences, index, first, last, k + 1, k * _CANDIDATES_PER_NEIGHBOUR, floor)
+    nearest = np.zeros((last - first, k + 1), np.int32)
+    values = np.zeros(nearest.shape, np.float32)
+    scores, masks = np.zeros(len(sequences.starts), np.float32), new_masks(sequences)
+    _search(sequences, index, first, floor, scores, masks, nearest, values)
+    return nearest, values
 
 
 @compiled
 def _search(
-    sequences: Sequences, index: Index, first: int, last: int, k: int, wanted: int, floor: float
-) -> Neighbours:
-    nearest = np.zeros((last - first, k), np.int32)
-    values = np.zeros((last - first, k), np.float32)
-    scores = np.zeros(len(sequences.starts), np.float32)
+    sequences: Sequences,
+    index: Index,
+    first: int,
+    floor: float,
+    scores: NDArray[np.float32],
+    masks: NDArray[np.uint64],
+    nearest: NDArray[np.int32],
+    values: NDArray[np.float32],
+) -> None:
+    """Fill `nearest` and `values` for the sentences from `first` on."""
+    rows, places = nearest.shape
+    wanted = max((places - 1) * _CANDIDATES_PER_NEIGHBOUR, _MIN_CANDIDATES)
     touched = np.empty(MAX_VISITS + 1, np.int32)
-    masks = new_masks(sequences)
-    for query in range(first, last):
+    for query in range(first, first + rows):
         count = estimate(sequences, index, query, scores, touched)
         candidates = _best(touched[:count], scores, query, wanted)
         row, row_values = nearest[query - first], values[query - first]
         for n, value in enumerate(similarities(sequences, query, candidates, masks)):
             if value > floor and value > row_values[-1]:
-                at = k - 1
+                at = places - 1
                 while at and row_values[at - 1] < value:
                     row[at], row_values[at] = row[at - 1], row_values[at - 1]
                     at -= 1
                 row[at], row_values[at] = candidates[n], value
-    return nearest, values
 
 
 @compiled
