@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from opinionkit.errors import ConfigError, suggest
 
@@ -29,7 +29,8 @@ class Language(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    code: str
+    code: str = Field(pattern=r"^[\w-]+$")
+    """Plugins choose their own data by it."""
     name: str
     pipeline: str
     """The spaCy pipeline to use unless the config names another."""

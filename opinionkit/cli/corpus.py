@@ -81,8 +81,8 @@ def convert(
     inputs: Inputs, to: To = None, output: Output = None, *, reading: dict[str, Any]
 ) -> None:
     """Write a corpus in the native JSON Lines, as a table, or with Ku's tags."""
-    _protect(output, inputs, reading)
-    _deliver(read_records(inputs, **reading), to, output)
+    protect(output, inputs, reading)
+    deliver(read_records(inputs, **reading), to, output)
 
 
 @app.command()
@@ -113,8 +113,8 @@ def gold(
     """Merge the annotators' copies into a gold standard, by majority."""
     from opinionkit_corpora import gold_standard
 
-    _protect(output, inputs, reading)
-    _deliver(iter(gold_standard(_annotations(inputs, reading), strict=strict)), to, output)
+    protect(output, inputs, reading)
+    deliver(iter(gold_standard(_annotations(inputs, reading), strict=strict)), to, output)
 
 
 def _validate(inputs: list[str], encoding: str | None, as_json: bool) -> None:
@@ -137,13 +137,13 @@ def _annotations(inputs: list[str], reading: dict[str, Any]) -> dict[str, Iterab
     return {name: read_documents(path, **reading) for name, path in zip(names, inputs, strict=True)}
 
 
-def _protect(output: Path | None, inputs: list[str], reading: dict[str, Any]) -> None:
+def protect(output: Path | None, inputs: list[str], reading: dict[str, Any]) -> None:
     if output:
         joined = (reading.get(name, ()) for name in ("topics", "judgements", "novel"))
         refuse_overwrite(output, chain(inputs, *joined))
 
 
-def _deliver(
+def deliver(
     records: Iterator[Document | Topic | Judgement], to: str | None, output: Path | None
 ) -> None:
     if output == Path("-"):

@@ -18,7 +18,7 @@ DATA = Path(__file__).parent.parent / "data"
 MAX_RATING = 2.0
 MAX_FILE_SIZE = 50_000_000
 
-_ENCODINGS = ["utf_8", "utf_16", "cp950", "gb18030", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "big5", "gb18030", "cp1252"]
 _SUFFIXES = {".txt", ".tsv", ".csv", ".tff"}
 _NOTICE = re.compile(r"readme|licen[cs]e|notice|\.", re.IGNORECASE)
 _COMMENT = re.compile(r";[;\s]|;$|#\s|#$")
@@ -30,6 +30,7 @@ _ROW = re.compile(
 _HEADER = re.compile(r"\W*(?:word|term|token|phrase)s?\W+[a-z]+", re.IGNORECASE)
 _SOCAL_NAME = re.compile(r"(adj|adv|noun|verb|int)_dictionary")
 _SOCAL_SCALE = 5.0
+_SOCAL_ENCODING = "latin-1"
 _POSITIVE_NAME = re.compile(r"(?<![a-z])pos|正面")
 _NEGATIVE_NAME = re.compile(r"(?<![a-z])neg|[負负]面")
 _PARTS_OF_SPEECH = {
@@ -88,40 +89,40 @@ def _files(path: Path) -> list[Path]:
 
 
 def _read_file(path: Path, found: LexiconFile) -> None:
-    lines = _lines(path)
-    if not lines:
-        return
     name = path.stem.lower()
-    positive, negative = bool(_POSITIVE_NAME.search(name)), bool(_NEGATIVE_NAME.search(name))
-    if any("priorpolarity=" in line for line in lines.values()):
-        found.entries += _mpqa(path, lines)
-    elif socal := _SOCAL_NAME.match(name):
-        rows = _scored(path, lines)
+    if socal := _SOCAL_NAME.match(name):
+        rows = _scored(path, _lines(path, _SOCAL_ENCODING))
         if socal[1] == "int":
             found.intensifiers |= {term.replace("_", " "): score for term, _, score in rows}
         else:
             pos, factor = _PARTS_OF_SPEECH[socal[1]], MAX_RATING / _SOCAL_SCALE
             found.entries += [Entry(term, pos, round(score * factor, 3)) for term, _, score in rows]
-    elif positive != negative and 2 * sum(map(bool, map(_ROW.fullmatch, lines.values()))) < len(
-        lines
-    ):
-        found.entries += [
-            Entry(_term(line), ANY, 1.0 if positive else -1.0) for line in lines.values()
-        ]
+        return
+    lines = _lines(path, None)
+    sign = bool(_POSITIVE_NAME.search(name)) - bool(_NEGATIVE_NAME.search(name))
+    # A few words of a list may end in a number.
+    has_scores = 2 * sum(1 for line in lines.values() if _ROW.fullmatch(line)) >= len(lines)
+    if any("priorpolarity=" in line for line in lines.values()):
+        found.entries += _mpqa(path, lines)
+    elif sign and not has_scores:
+        found.entries += [Entry(_term(line), ANY, float(sign)) for line in lines.values()]
     else:
         found.entries += _rescaled(path, list(_scored(path, lines)))
 
 
-def _lines(path: Path) -> dict[int, str]:
+def _lines(path: Path, encoding: str | None) -> dict[int, str]:
     """The lines that are neither blank nor comments, by their numbers."""
-    from charset_normalizer import from_bytes
+    import chardet
 
     if path.stat().st_size > MAX_FILE_SIZE:
         raise ConfigError(f"{path}: a lexicon may have up to {MAX_FILE_SIZE // 10**6} MB.")
-    decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if decoded is None:
-        raise ConfigError(f"{path}: not a text file. Save the lexicon as UTF-8.")
-    lines = enumerate(map(str.strip, str(decoded).splitlines()), 1)
+    raw = path.read_bytes()
+    if encoding is None:
+        encoding = chardet.detect(raw, include_encodings=_ENCODINGS)["encoding"]
+    try:
+        lines = enumerate(map(str.strip, raw.decode(encoding or "utf-8").splitlines()), 1)
+    except UnicodeError as error:
+        raise ConfigError(f"{path}: {error}. Save the lexicon as UTF-8 text.") from error
     return {number: line for number, line in lines if line.strip(",;") and not _COMMENT.match(line)}
 
 

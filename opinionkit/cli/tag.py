@@ -1,0 +1,40 @@
+"""`opinionkit corpus tag`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles
+from opinionkit.cli.corpus import Inputs, Output, deliver, protect
+from opinionkit.cli.reading import with_reader_flags
+from opinionkit_corpora import read_documents
+
+
+@with_reader_flags
+def tag(
+    inputs: Inputs,
+    *,
+    model: ModelFolder = None,
+    output: Output = None,
+    to: Annotated[
+        str | None,
+        typer.Option(metavar="FORMAT", help="ku, or jsonl, which an --output of *.jsonl implies."),
+    ] = None,
+    plugins: PluginFiles = None,
+    pipeline: PipelineName = "",
+    workers: Annotated[
+        int, typer.Option(min=0, help="How many processes to use; 0 for one on each core.")
+    ] = 0,
+    reading: dict[str, Any],
+) -> None:
+    """Annotate documents with Ku's tags: attitudes, segments, holders, operators and keywords."""
+    from opinionkit.storage.models import load
+    from opinionkit.tagging import tagger
+
+    implied = "jsonl" if output and ".jsonl" in map(str.lower, output.suffixes) else "ku"
+    format = (to or implied).lower()
+    if format not in ("ku", "jsonl"):
+        raise typer.BadParameter("only ku and jsonl have room for tags.", param_hint="--to")
+    protect(output, inputs, reading)
+    loaded = load(model, plugins=plugins or (), workers=workers, pipeline=pipeline)
+    deliver(tagger.tag(read_documents(inputs, **reading), loaded), format, output)
