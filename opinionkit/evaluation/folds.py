@@ -77,13 +77,12 @@ def _splits(
     labelled = np.flatnonzero(~np.isnan(experiment.gold))
     fingerprints = list(_labelled_fingerprints(experiment))
     for held_out, visible in supervision.held_out(gold):
-        annotations = experiment.gold.copy()
-        annotations[: len(gold)][~visible] = np.nan
-        if not supervision.fine:
-            annotations[len(gold) :] = np.nan
-        # A labelled copy of a held-out sentence would give its answer away.
-        secret = {fingerprint(gold.texts[sentence]) for sentence in np.flatnonzero(held_out)}
-        annotations[labelled[np.array([one in secret for one in fingerprints], bool)]] = np.nan
+        annotations = np.full_like(experiment.gold, np.nan)
+        if supervision.fine:
+            # Labels are withheld by text, since a labelled copy would give the answer away.
+            secret = {fingerprint(gold.texts[sentence]) for sentence in np.flatnonzero(~visible)}
+            shown = labelled[np.array([one not in secret for one in fingerprints], bool)]
+            annotations[shown] = experiment.gold[shown]
         yield held_out, annotations
 
 

@@ -9,30 +9,33 @@ from scipy import sparse
 
 from opinionkit.analysis.text import Review
 from opinionkit.evaluation.baselines import opinions
-from opinionkit.evaluation.chain import STATES, UNKNOWN, ascend, emissions_of, expectations
+from opinionkit.evaluation.chain import STATES, UNKNOWN, Chains, log_likelihood, log_partition
 from opinionkit.experiment import Experiment
 from opinionkit.interfaces.label import Floats
 from opinionkit.mem.evidence import Verdicts
 from opinionkit.mem.features import Features
 from opinionkit.mem.observations import Observations
+from opinionkit.progress import track
 
-_PASSES = 5
-_MIN_STEPS = 5000
-"""So that a small corpus is passed over more often."""
-_LEARNING_RATE = 0.01
-"""Of the first step. It falls to zero in a straight line."""
+_PASSES = 3
+_STEPS = 200
+_LEARNING_RATE = 0.1
+_DAMPING = 1.0
+"""Starts AdaGrad's sums, so that a word seen once does not take a full step."""
 _FINE_SHARE = 0.05
-"""The weight of the supervised likelihood in HCRF-Fine, as its share of the steps."""
+"""The weight of the supervised likelihood in HCRF-Fine, as its share of each step's reviews."""
 _AGREEMENT = 1.0
 """The first score for having the review's polarity, which gives the hidden states their names."""
 
 
 @dataclass(frozen=True)
 class HiddenCrf:
-    """The reviews of an experiment, ready for any number of fits."""
+    """The reviews of an experiment that have sentences, ready for any number of fits."""
 
     features: sparse.csr_array
-    review_starts: NDArray[np.intp]
+    firsts: NDArray[np.intp]
+    """The first sentence of each review."""
+    lengths: NDArray[np.intp]
     polarities: NDArray[np.intp]
     requested: int
     """How many reviews, from the first, are predicted."""
@@ -43,55 +46,68 @@ class HiddenCrf:
         config = experiment.config
         seen = Observations.of(experiment.parts, experiment.evidence(config))
         words = Features.stack(experiment.corpus(config).map(_words, "Collecting words"))
-        row_starts = np.concatenate([[0], np.cumsum(words.lengths)])
+        rows = words.values, words.columns, np.concatenate([[0], np.cumsum(words.lengths)])
         stars, experts = opinions(seen, len(seen))
         votes = [said.signs == sign for said in experts.values() for sign in (-1, 0, 1)]
         blocks = [
-            sparse.csr_array(
-                (words.values, words.columns, row_starts), (len(seen), len(words.names))
-            ),
+            sparse.csr_array(rows, (len(seen), len(words.names))),
             sparse.csr_array(np.column_stack([np.ones(len(seen), bool), *votes])),
         ]
-        review_starts = np.unique(np.concatenate([[0], np.cumsum(seen.sentence_counts)]))
+        lengths = seen.sentence_counts[seen.sentence_counts > 0].astype(np.intp)
+        firsts = np.cumsum(lengths) - lengths
         return cls(
             sparse.hstack(blocks, format="csr"),
-            review_starts,
-            _states(stars.signs[review_starts[:-1]]),
-            sum(np.count_nonzero(part.shard.sentence_counts) for part in experiment.requested),
+            firsts,
+            lengths,
+            _states(stars.signs[firsts]),
+            sum(int(np.sum(part.shard.sentence_counts > 0)) for part in experiment.requested),
             config.seed,
         )
 
     def predict(self, annotations: Floats) -> Verdicts:
         """Fit, and give each requested sentence its likeliest polarity, knowing its review's."""
-        starts, columns = self.features.indptr.astype(np.intp), self.features.indices
-        labels = _states(annotations)
-        order = self._order(labels)
+        transitions, weights = self._fit(_states(annotations))
+        features, chains = self._select(
+            np.arange(self.requested), np.full(len(annotations), UNKNOWN)
+        )
+        marginals = log_partition(transitions, features @ weights, chains).by_emissions
+        return Verdicts.of_signs(marginals.argmax(axis=1) - 1.0)
+
+    def _fit(self, labels: NDArray[np.intp]) -> tuple[Floats, Floats]:
+        """AdaGrad on the log likelihood, stopped early in place of a prior."""
         transitions = np.repeat(_AGREEMENT * np.eye(STATES)[:, None, :], STATES + 1, axis=1)
         weights = np.zeros((self.features.shape[1], STATES))
-        rates = np.linspace(_LEARNING_RATE, 0, len(order))
-        reviews = self.review_starts, self.polarities, labels
-        ascend(transitions, weights, order, rates, *reviews, starts, columns)
-        marginals = []
-        for review in range(self.requested):
-            first, last = self.review_starts[review : review + 2]
-            emissions = emissions_of(weights, starts[first : last + 1], columns)
-            hidden = np.full(last - first, UNKNOWN)
-            marginals.append(
-                expectations(transitions, emissions, self.polarities[review], hidden)[1]
-            )
-        return Verdicts.of_signs(np.concatenate(marginals).argmax(axis=1) - 1.0)
+        parameters = transitions, weights
+        squares = [np.full_like(parameter, _DAMPING) for parameter in parameters]
+        for reviews in track(self._batches(labels), "Fitting the hidden CRF", _STEPS):
+            features, chains = self._select(reviews, labels)
+            slope = log_likelihood(transitions, features @ weights, chains)
+            gradients = slope.by_transitions, features.T @ slope.by_emissions
+            for parameter, gradient, total in zip(parameters, gradients, squares, strict=True):
+                total += gradient**2
+                parameter += _LEARNING_RATE * gradient / np.sqrt(total)
+        return parameters
 
-    def _order(self, labels: NDArray[np.intp]) -> NDArray[np.intp]:
-        """The review of each step. Repeating the annotated ones interpolates the two models."""
-        annotated = np.logical_or.reduceat(labels != UNKNOWN, self.review_starts[:-1])
-        coarse = np.flatnonzero(~annotated & (self.polarities != UNKNOWN))
-        steps = max(_PASSES * len(annotated), _MIN_STEPS)
-        fine_steps = int(steps * max(_FINE_SHARE, annotated.mean()))
-        pools = (coarse, steps - fine_steps), (np.flatnonzero(annotated), fine_steps)
-        order = np.concatenate(
-            [np.resize(pool, count) if len(pool) else pool for pool, count in pools]
+    def _batches(self, labels: NDArray[np.intp]) -> NDArray[np.intp]:
+        """A row of reviews for each step. Mixing in annotated ones interpolates the two models."""
+        annotated = np.logical_or.reduceat(labels != UNKNOWN, self.firsts)
+        size = max(_PASSES * len(annotated) // _STEPS, 20)
+        fine = int(size * max(_FINE_SHARE, annotated.mean())) if annotated.any() else 0
+        random = np.random.default_rng(self.seed)
+        return np.hstack(
+            [
+                np.resize(random.permutation(np.flatnonzero(pool)), (_STEPS, count))
+                for pool, count in ((~annotated, size - fine), (annotated, fine))
+            ]
         )
-        return np.random.default_rng(self.seed).permutation(order)
+
+    def _select(
+        self, reviews: NDArray[np.intp], labels: NDArray[np.intp]
+    ) -> tuple[sparse.csr_array, Chains]:
+        lengths = self.lengths[reviews]
+        shifts = self.firsts[reviews] - (np.cumsum(lengths) - lengths)
+        rows = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+        return self.features[rows], Chains(lengths, self.polarities[reviews], labels[rows])
 
 
 def _words(reviews: Sequence[Review]) -> Features:
