@@ -9,10 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from opinionkit.analysis.corpus import Corpus, Part, balanced, parse_parts, sentence_counts
+from opinionkit.analysis.foreign import watch_language
 from opinionkit.analysis.parsing import Parser
 from opinionkit.analysis.pipeline import Pipeline
 from opinionkit.config.schema import BIGRAMS, Config
 from opinionkit.errors import OpinionKitError
+from opinionkit.guards.blame import blame, blame_unsendable
+from opinionkit.guards.graphs import checked_graph
 from opinionkit.interfaces.expert import Expert
 from opinionkit.interfaces.label import Floats
 from opinionkit.interfaces.plugin import Plugin
@@ -51,9 +54,11 @@ class Experiment:
         self.config = config
         self.registry = registry
         self.language = load_language(config.analysis.language)
-        self._workers = Workers(config.compute.workers)
+        self._workers = Workers(config.compute.workers, config.compute.scheduler)
         pipeline = Pipeline.of(self.language, config.analysis.pipeline)
         self._parser = Parser(self.language, pipeline, config.compute.cache)
+        documents = list(watch_language(documents, self.language))
+        train = list(watch_language(train, self.language))
         self.requested = parse_parts(documents, self._parser, self._workers)
         if not sentence_counts(self.requested).any():
             raise OpinionKitError("There is no text to rate: every review is empty.")
@@ -88,6 +93,7 @@ class Experiment:
         if not solution.converged:
             log.warning("The fit had not converged after model.max_rounds = %d.", solution.rounds)
         combiner = replace(combiner, weights=solution.weights)
+        combiner = combiner.corrected(seen, posterior, solution.predictions)
         scores = combiner.scores(
             self.requested, seen, posterior, solution.ratings, solution.predictions
         )
@@ -109,7 +115,8 @@ class Experiment:
             key = _key(config, "experts", name, expert)
             if key not in self._experts:
                 expert.experts = {other: plugins.experts[other] for other in expert.experts}
-                expert.fit(self.corpus(config))
+                with blame(f"expert '{name}'", "in fit"):
+                    expert.fit(self.corpus(config))
                 self._experts[key] = expert
             plugins.experts[name] = self._experts[key]
         for plugin in (*plugins.labels.values(), *plugins.similarities.values()):
@@ -126,7 +133,8 @@ class Experiment:
         if missing:
             asked = {name: experts[name] for name in missing if name != BIGRAMS}
             ask = partial(gather, asked, BIGRAMS in missing)
-            blocks = list(self.corpus(config).map(ask, "Asking the experts"))
+            with blame_unsendable(asked):
+                blocks = list(self.corpus(config).map(ask, "Asking the experts"))
             for name in missing:
                 self._evidence[keys[name]] = Evidence.stack([block.pop(name) for block in blocks])
         return {name: self._evidence[key] for name, key in keys.items()}
@@ -136,7 +144,7 @@ class Experiment:
         for name, similarity in plugins.similarities.items():
             key = _key(config, "similarities", name, similarity)
             if key not in self._graphs:
-                self._graphs[key] = sparse.csr_array(similarity.graph(self.corpus(config)))
+                self._graphs[key] = checked_graph(name, similarity, self.corpus(config))
             graph = self._graphs[key].astype(np.float64) * config.similarities[name].weight
             total = graph if total is None else total + graph
         if total is not None:

@@ -75,6 +75,8 @@ class PluginConfig(OpenSection):
 class ExpertConfig(PluginConfig):
     features: bool = True
     """Whether its features enter the model. Labels and other plugins can use it either way."""
+    subjectivity_weight: float = 1.0
+    """How much its phrases' subjectivity counts, where the readout uses that."""
 
 
 class LabelConfig(PluginConfig):
@@ -118,6 +120,11 @@ class ReadoutConfig(Section):
     """Where `other` ends and an opinion begins (b+ and -b-)."""
     variance: PositiveFloat = 0.1
     """How soft that boundary is."""
+    subjectivity: float | None = None
+    """Log odds that a sentence gives an opinion at all, to which the experts add theirs. If it is
+    not set, the rating alone decides."""
+    correction_penalty: PositiveFloat | None = None
+    """If set, annotated sentences teach a correction to the probabilities, with this L2 penalty."""
 
 
 class ComputeConfig(Section):

@@ -1,19 +1,20 @@
 """What a fit learns about the evidence, and how that becomes scores."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from opinionkit.analysis.corpus import Part
-from opinionkit.config.schema import Config
+from opinionkit.config.schema import ANNOTATIONS, Config
 from opinionkit.interfaces.label import Floats, Label
 from opinionkit.mem.agreement import Agreement
+from opinionkit.mem.correction import Correction
 from opinionkit.mem.initial_labels import initial_labels
 from opinionkit.mem.observations import Observations
-from opinionkit.mem.posterior import Posterior
-from opinionkit.mem.readout import ordinal_probabilities
+from opinionkit.mem.posterior import FEATURES, Posterior
+from opinionkit.mem.readout import polarity_probabilities
 from opinionkit.results import Scores
 from opinionkit.scale import MAX_RATING
 
@@ -28,6 +29,7 @@ class Combiner:
     weights: Mapping[str, Mapping[str, float]]
     """For each expert, the weight of each feature that has one (beta)."""
     agreement: Agreement | None = None
+    correction: Correction | None = None
 
     def posterior(
         self, seen: Observations, weights: Floats | None = None, graph: "csr_array | None" = None
@@ -46,6 +48,18 @@ class Combiner:
         for expert, weights in self.weights.items():
             total += seen.evidence[expert].features.dot(weights)
         return total
+
+    def corrected(self, seen: Observations, posterior: Posterior, predictions: Floats) -> "Combiner":
+        """With a correction learned from the annotations, if the config and the corpus allow."""
+        penalty = self.config.readout.correction_penalty
+        if penalty is None or np.isnan(seen.annotations.signs).all():
+            return self
+        # It must learn from ratings like those it will meet, which no annotation has pulled on.
+        tables = self.config.labels
+        others = {n: it for n, it in posterior.labels.items() if tables[n].source != ANNOTATIONS}
+        ratings = replace(posterior, labels=others).mode(predictions)
+        probabilities = polarity_probabilities(ratings, seen, self.config)
+        return replace(self, correction=Correction.learn(probabilities, seen, penalty))
 
     def rate(self, part: Part, seen: Observations) -> Scores:
         """Rate new text, which has no neighbours: a model keeps none of the text that it saw."""
@@ -68,11 +82,25 @@ class Combiner:
         # A rating that is cut to the scale takes its parts with it, so that they still add up.
         shrink = MAX_RATING / np.maximum(np.abs(ratings), MAX_RATING)
         contributions = posterior.contributions(ratings, predictions)
+        contributions = self._by_expert(contributions.pop(FEATURES), seen) | contributions
+        probabilities = polarity_probabilities(ratings, seen, self.config)
+        if self.correction:
+            probabilities = self.correction.apply(probabilities, seen)
         return Scores(
             documents,
             seen.sentence_counts[: len(documents)],
             spans,
             on_scale[own],
-            ordinal_probabilities(on_scale, self.config.readout)[own],
+            probabilities[own],
             {name: (share * shrink)[own] for name, share in contributions.items()},
         )
+
+    def _by_expert(self, contribution: Floats, seen: Observations) -> dict[str, Floats]:
+        """Split the features' contribution in proportion to what each expert's predict."""
+        shares = {
+            f"{FEATURES}:{expert}": seen.evidence[expert].features.dot(weights)
+            for expert, weights in self.weights.items()
+        }
+        total = sum(shares.values(), np.zeros(len(seen)))
+        scale = np.divide(contribution, total, out=np.zeros_like(total), where=total != 0)
+        return {name: share * scale for name, share in shares.items()} or {FEATURES: contribution}

@@ -17,6 +17,7 @@ from opinionkit.guards.state import checked_state
 from opinionkit.language import Language, bundled_languages, load_language
 from opinionkit.mem.agreement import Agreement
 from opinionkit.mem.combiner import Combiner
+from opinionkit.mem.correction import Correction
 from opinionkit.model import Model
 from opinionkit.registry.stored import StoredRegistry
 from opinionkit.storage.folders import FolderFormat, read_json, write_json
@@ -36,6 +37,7 @@ def save_model(model: Model, folder: Path, overwrite: bool) -> None:
         "config": model.config.model_dump(mode="json", exclude={"corpora", "compute"}),
         "language": model._parser.language.model_dump(mode="json"),
         "agreement": combiner.agreement and combiner.agreement.weights,
+        "correction": combiner.correction and combiner.correction.weights,
     }
     with MODEL_FOLDER.writing(folder, overwrite, header) as draft:
         write_json(draft / "weights.json", combiner.weights)
@@ -72,7 +74,9 @@ def load(
             with blame(f"expert '{name}'", "in restore"):
                 expert.restore(state)
         agreement = header["agreement"] and Agreement(header["agreement"])
-        combiner = Combiner(config, made.labels, read_json(path / "weights.json"), agreement)
+        correction = header["correction"] and Correction(header["correction"])
+        weights = read_json(path / "weights.json")
+        combiner = Combiner(config, made.labels, weights, agreement, correction)
         return Model(combiner, made.experts, parser, header["plugins"], Workers(workers, scheduler))
 
 
