@@ -6,8 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from opinionkit.analysis.corpus import Part, as_documents, batches
+from opinionkit.analysis.foreign import watch_language
 from opinionkit.analysis.parsing import Parser
 from opinionkit.config.schema import Config
+from opinionkit.explanation.explain import Explanation, explain_scores
+from opinionkit.explanation.learned import LearnedPhrase, learned_phrases
+from opinionkit.guards.blame import blame_unsendable
 from opinionkit.interfaces.expert import Expert
 from opinionkit.mem.combiner import Combiner
 from opinionkit.mem.evidence import gather
@@ -38,8 +42,22 @@ class Model:
 
     def stream(self, texts: Iterable[str | Document] | str | Document) -> Iterator[SentenceResult]:
         """As `predict`, in constant memory."""
-        for scores in self._workers.map(self._score, batches(as_documents(texts))):
-            yield from scores.sentences()
+        documents = watch_language(as_documents(texts), self._parser.language)
+        with blame_unsendable(self._experts):
+            for scores in self._workers.map(self._score, batches(documents)):
+                yield from scores.sentences()
+
+    def explain(self, texts: Iterable[str | Document] | str | Document) -> list[Explanation]:
+        """As `predict`, with the reasons for each rating."""
+        return [
+            explanation
+            for documents in batches(watch_language(as_documents(texts), self._parser.language))
+            for explanation in explain_scores(self, self._score(documents))
+        ]
+
+    def learned(self) -> list[LearnedPhrase]:
+        """The words and phrases that the model learned from its corpus."""
+        return learned_phrases(self._experts, self._combiner.weights)
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the model as JSON and plain arrays, for `load`."""
@@ -48,6 +66,8 @@ class Model:
         save_model(self, Path(folder), overwrite)
 
     def _score(self, documents: Sequence[Document]) -> Scores:
-        part = Part(documents, self._parser.parse(documents))
+        return self._rate(Part(documents, self._parser.parse(documents)))
+
+    def _rate(self, part: Part) -> Scores:
         evidence = gather(self._experts, self.config.model.bigrams, part.reviews())
         return self._combiner.rate(part, Observations.of([part], evidence))

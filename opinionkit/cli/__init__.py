@@ -6,7 +6,21 @@ import sys
 
 import typer
 
-from opinionkit.cli import cache, config, corpus, evaluate, plugins, predict, run, tag, tune
+from opinionkit.cli import (
+    cache,
+    config,
+    corpus,
+    evaluate,
+    explain,
+    plugins,
+    predict,
+    report,
+    run,
+    summarize,
+    tag,
+    track,
+    tune,
+)
 from opinionkit.cli.console import err, printable
 from opinionkit.errors import OpinionKitError
 from opinionkit_corpora import CorpusError
@@ -19,6 +33,10 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(predict.predict)
+app.command()(explain.explain)
+app.command()(summarize.summarize)
+app.command()(track.track)
+app.command()(report.report)
 app.command()(evaluate.evaluate)
 app.command()(tune.tune)
 app.add_typer(config.app, name="config")

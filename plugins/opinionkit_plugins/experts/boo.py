@@ -97,6 +97,13 @@ class BagOfOpinions(LexicalExpert):
                 ratings[word] = on_scale(weight if rating > 0 else -weight)
         return ratings
 
+    def learned(self) -> Mapping[str, float]:
+        return {
+            word: on_scale(self._learned[key] if rating > 0 else -self._learned[key])
+            for word, rating in self._finder.ratings().items()
+            if (key := self._root_term(word, rating)[0]) in self._learned
+        }
+
     @cached_property
     def _generic(self) -> Mapping[str, float]:
         """The shipped weights, but for the words that the user has rated."""

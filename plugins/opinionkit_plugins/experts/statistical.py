@@ -20,6 +20,7 @@ _NEGATED = (Polarity.OTHER, Polarity.NEGATIVE, Polarity.POSITIVE)
 _COUNT_FEATURES = tuple(f"log count {polarity}" for polarity in _POLARITIES)
 _NEGATED_FEATURES = tuple(f"negated {name}" for name in _COUNT_FEATURES)
 _OTHER_WEIGHT = 0.5
+_RARITY = 10
 _NOUNS = frozenset({"NOUN", "PROPN"})
 _OPINION_POS = frozenset({"ADJ", "VERB"})
 
@@ -96,6 +97,13 @@ class Statistical(Expert):
 
     def restore(self, state: Mapping[str, Any]) -> None:
         self._counts = dict(zip(state["pairs"], state["counts"].tolist(), strict=True))
+
+    def learned(self) -> Mapping[str, float]:
+        # The added count keeps a rare pair from outranking a common one that is as one-sided.
+        return {
+            pair: 2 * (positive - negative) / (other + positive + negative + _RARITY)
+            for pair, (other, positive, negative) in self._counts.items()
+        }
 
     @cached_property
     def _grammar(self) -> Grammar:

@@ -1,0 +1,38 @@
+"""Every place where a run's sentences speak of an aspect."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from opinionkit.language import Language
+
+ROW = np.dtype(
+    [
+        ("sentence", np.int32),
+        ("aspect", np.int32),
+        ("start", np.int32),
+        ("end", np.int32),
+        ("sign", np.int8),
+        ("rating", np.float32),
+        ("said", np.int32),
+        ("whole", np.bool_),
+    ]
+)
+"""`start` and `end` are offsets in the sentence. `whole` marks the reviewed thing's own name."""
+
+Rows = NDArray[np.void]
+
+
+@dataclass(frozen=True)
+class Mentions:
+    rows: Rows
+    """In the order of the sentences."""
+    forms: list[list[str]]
+    """For each aspect, the ways in which it was written. The commonest comes first, as its name."""
+    words: list[str]
+    """What the rows' `said` points to. The first is empty."""
+    language: Language
+
+    def name(self, aspect: int) -> str:
+        return self.forms[aspect][0]

@@ -1,0 +1,75 @@
+"""Finding the mentions that a question asks about."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from opinionkit.aspects.mentions import ROW, Rows
+from opinionkit.aspects.scope import Scope
+from opinionkit.aspects.vocabulary import Vocabulary
+from opinionkit.errors import OpinionKitError
+
+MAX_QUESTION_LENGTH = 500
+_WORD = re.compile(r"\w+")
+_SPACED = r"[^\W\u2e80-\u9fff]"
+"""A letter of a script that puts spaces between its words."""
+
+
+class Found(NamedTuple):
+    name: str
+    forms: list[str]
+    """Empty if the question named no aspect, so that its words were searched for."""
+    mentions: Rows
+
+
+def search(scope: Scope, question: str) -> Found:
+    """The mentions of the aspect that a question names, or else the sentences with its words."""
+    mentions = scope.index.mentions
+    typed = _WORD.findall(question.lower())
+    if not typed or len(question) > MAX_QUESTION_LENGTH:
+        raise OpinionKitError(
+            f'Ask with a few words, such as "battery life", in up to {MAX_QUESTION_LENGTH} '
+            "characters."
+        )
+    fillers = mentions.language.words("question_words")
+    words = [word for word in typed if word not in fillers] or typed
+    vocabulary = Vocabulary(mentions.language)
+    keys = {vocabulary.key(typed), vocabulary.key(words)}
+    keys |= {vocabulary.key([vocabulary.cues.get(" ".join(words), "")])}
+    if words[-1] in mentions.language.words("aspect_attribute_nouns"):
+        keys.add(vocabulary.key(words[:-1]))
+    keys.discard("")
+    for aspect in _by_frequency(scope.mentions):
+        forms = mentions.forms[aspect]
+        if any(vocabulary.key([form]) in keys for form in forms):
+            return Found(forms[0], forms, scope.mentions[scope.mentions["aspect"] == aspect])
+    return Found(" ".join(words), [], np.array(list(_sentences_with(words, scope)), ROW))
+
+
+def _by_frequency(mentions: Rows) -> list[int]:
+    aspects, counts = np.unique(mentions["aspect"], return_counts=True)
+    ranked: list[int] = aspects[np.argsort(-counts, kind="stable")].tolist()
+    return ranked
+
+
+def _sentences_with(words: Sequence[str], scope: Scope) -> Iterator[tuple[object, ...]]:
+    index = scope.index
+    endings = index.mentions.language.lists.get("inflection_endings", [])
+    first, *others = (_any_inflection(word, endings) for word in words)
+    for sentence in scope.sentences.tolist():
+        text = index.text(sentence)
+        if (match := first.search(text)) and all(other.search(text) for other in others):
+            sign, rating = index.signs[sentence], index.scores.ratings[sentence]
+            yield sentence, -1, *match.span(), sign, rating, 0, False
+
+
+def _any_inflection(word: str, endings: Sequence[str]) -> re.Pattern[str]:
+    stems = {word, *(word.removesuffix(e) for e in endings if len(word) - len(e) >= 3)}
+    stem, ending = ("|".join(map(re.escape, sorted(each))) for each in (stems, endings))
+    before, after = (
+        edge if re.match(_SPACED, letter) else ""
+        for letter, edge in ((word[0], f"(?<!{_SPACED})"), (word[-1], f"(?!{_SPACED})"))
+    )
+    return re.compile(f"{before}(?:{stem})(?:{ending})?{after}", re.IGNORECASE)

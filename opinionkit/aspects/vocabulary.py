@@ -1,0 +1,42 @@
+"""A language's words for aspects: which name the same one, and which name none."""
+
+import re
+from collections.abc import Iterable
+
+from opinionkit.language import Language
+
+_SEPARATORS = re.compile(r"[\W_]+")
+
+
+class Vocabulary:
+    """Turns words into keys, under which an aspect's spellings, inflections and synonyms meet."""
+
+    def __init__(self, language: Language) -> None:
+        self._plural_endings = language.lists.get("plural_endings", [])
+        self._synonyms: dict[str, str] = {}
+        for line in language.lists.get("aspect_synonyms", ()):
+            spellings = [self._spelling([term]) for term in line.split(",")]
+            self._synonyms |= dict.fromkeys(spellings, spellings[0])
+        self.cues = {
+            cue.strip(): name.strip()
+            for name, _, cues in (line.partition(":") for line in language.words("aspect_cues"))
+            for cue in cues.split(",")
+        }
+        """For a word such as "slow", the name of the aspect that it implies."""
+        self.stops = {self.key([noun]) for noun in language.words("aspect_stop_nouns")}
+        self.wholes = {self.key([noun]) for noun in language.words("whole_nouns")}
+
+    def key(self, words: Iterable[str]) -> str:
+        spelling = self._spelling(words)
+        return self._synonyms.get(spelling, spelling)
+
+    def is_listed(self, words: Iterable[str]) -> bool:
+        return self._spelling(words) in self._synonyms
+
+    def _spelling(self, words: Iterable[str]) -> str:
+        spelling = _SEPARATORS.sub("", "".join(words))
+        # The lemmatiser leaves the plural on whatever it takes for a name, and docks "lens".
+        for ending in self._plural_endings:
+            if len(spelling) > len(ending) + 1:
+                spelling = spelling.removesuffix(ending)
+        return spelling

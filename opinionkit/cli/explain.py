@@ -1,0 +1,149 @@
+"""`opinionkit explain`."""
+
+import csv
+import sys
+from collections.abc import Sequence
+from itertools import groupby, zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from opinionkit.cli.answering import AsJson, Top, print_json
+from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles
+from opinionkit.cli.console import out, print_table, printable
+from opinionkit.cli.predict import Rating
+from opinionkit.cli.sentences import print_sentences
+from opinionkit.errors import OpinionKitError
+from opinionkit_corpora import Document, atomic_output, spreadsheet_safe
+
+if TYPE_CHECKING:
+    from opinionkit.explanation.explain import Explanation
+    from opinionkit.explanation.findings import Finding
+    from opinionkit.explanation.learned import LearnedPhrase
+
+
+def explain(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[RUN_DIR]", help="The same as --model.")
+    ] = None,
+    texts: Annotated[list[str] | None, typer.Option("--text", help="A text to explain.")] = None,
+    rating: Rating = None,
+    document: Annotated[
+        str | None, typer.Option(metavar="ID", help="Explain this document of the run.")
+    ] = None,
+    index: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Only its sentence N, from 0.")
+    ] = None,
+    learned: Annotated[
+        bool, typer.Option("--learned", help="List the words and phrases that the model learned.")
+    ] = False,
+    top: Top = 15,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --learned, write them all as CSV.")
+    ] = None,
+    model: ModelFolder = None,
+    plugins: PluginFiles = None,
+    pipeline: PipelineName = "",
+    as_json: AsJson = False,
+) -> None:
+    """Show why a sentence got its rating, or what a model learned."""
+    from opinionkit.storage.models import load
+    from opinionkit.storage.runs import load_run
+
+    mistakes = {
+        "Give one of --text TEXT, --document ID and --learned.": (
+            bool(texts) + (document is not None) + learned != 1
+        ),
+        "Give RUN_DIR or --model, not both.": folder and model,
+        "--text is empty, so there is nothing to explain.": not all(map(str.strip, texts or ())),
+        "--rating goes with --text.": rating is not None and not texts,
+        "--index goes with --document.": index is not None and document is None,
+        "--output goes with --learned.": output and not learned,
+    }
+    for message in filter(mistakes.get, mistakes):
+        raise OpinionKitError(message)
+    folder = folder or model
+    if document is not None:
+        if folder is None:
+            raise OpinionKitError(
+                "--document needs a run: opinionkit explain RUN_DIR --document ID"
+            )
+        explanations = load_run(folder, plugins=plugins or ()).explain(document, index)
+    else:
+        loaded = load(folder, plugins=plugins or (), pipeline=pipeline)
+        if learned:
+            _give_learned(loaded.learned(), top, output, as_json)
+            return
+        explanations = loaded.explain(
+            Document(str(number), text, rating) for number, text in enumerate(texts or (), 1)
+        )
+    if as_json:
+        print_json(explanations)
+    elif not explanations:
+        out.print("That text has no sentences.")
+    else:
+        for explanation in explanations:
+            _print_explanation(explanation)
+
+
+def _print_explanation(explanation: "Explanation") -> None:
+    print_sentences([explanation.sentence])
+    out.print()
+    rows = [row for finding in explanation.findings for row in _finding_rows(finding)]
+    print_table("", ("expert", "verdict", "phrase", "rating", "negators", "intensifiers"), rows)
+    parts = [(name, f"{part:+.3f}") for name, part in explanation.contributions.items() if part]
+    total = "= rating", f"{explanation.sentence.rating:+.3f}"
+    print_table("", ("contribution of", "amount"), [*parts, total])
+    if explanation.features:
+        features = [(f.name, f.source, f"{f.effect:+.3f}") for f in explanation.features]
+        print_table("", ("strongest features", "from", "effect"), features)
+
+
+def _finding_rows(finding: "Finding") -> list[tuple[str, ...]]:
+    if not finding.phrases:
+        return [(finding.expert, "abstains", "", "", "", "")]
+    return [
+        (
+            *(("", "") if number else (finding.expert, _verdict(finding.verdict))),
+            " ".join(phrase.text.split()),
+            _verdict(phrase.polarity if phrase.rating is None else phrase.rating),
+            ", ".join(phrase.negators),
+            ", ".join(phrase.intensifiers),
+        )
+        for number, phrase in enumerate(finding.phrases)
+    ]
+
+
+def _verdict(verdict: float | str | None) -> str:
+    return "-" if verdict is None else verdict if isinstance(verdict, str) else f"{verdict:+.2f}"
+
+
+def _give_learned(
+    phrases: Sequence["LearnedPhrase"], top: int, output: Path | None, as_json: bool
+) -> None:
+    if output:
+        if output.is_file() and output.suffix.lower() != ".csv":
+            raise OpinionKitError(f"{output} exists and is not CSV. Choose a name ending in .csv.")
+        with atomic_output(output) as file:
+            csv.writer(file).writerows(
+                [("text", "rating", "source"), *(map(spreadsheet_safe, row) for row in phrases)]
+            )
+        print(printable(f"Wrote {len(phrases):,} words and phrases to {output}"), file=sys.stderr)
+    if as_json:
+        print_json(phrases)
+    elif not phrases:
+        out.print("The model learned no words or phrases.")
+    elif not output:
+        for source, group in groupby(phrases, key=lambda phrase: phrase.source):
+            _print_extremes(source, list(group), top)
+
+
+def _print_extremes(source: str, phrases: Sequence["LearnedPhrase"], top: int) -> None:
+    positive, negative = (
+        [(p.text, f"{p.rating:+.2f}") for p in phrases[::way] if p.rating * way > 0][:top]
+        for way in (1, -1)
+    )
+    rows = [left + right for left, right in zip_longest(positive, negative, fillvalue=("", ""))]
+    columns = ("most positive", "rating", "most negative", "rating")
+    print_table(f"{source}: {len(phrases):,} learned", columns, rows)

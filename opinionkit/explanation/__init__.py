@@ -1,0 +1,1 @@
+"""Why a sentence got its rating, and what a model learned."""

@@ -1,0 +1,96 @@
+"""A sentence's rating, taken apart."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from opinionkit.analysis.corpus import Part
+from opinionkit.analysis.text import Sentence
+from opinionkit.config.schema import BIGRAMS
+from opinionkit.errors import OpinionKitError
+from opinionkit.explanation.findings import Finding, consult
+from opinionkit.mem.evidence import gather
+from opinionkit.mem.features import Features
+from opinionkit.results import Scores, SentenceResult
+from opinionkit_corpora import Document
+
+if TYPE_CHECKING:
+    from opinionkit.model import Model
+
+_STRONGEST_FEATURES = 5
+_SHOWN_IDS = 3
+
+
+class FeatureEffect(NamedTuple):
+    source: str
+    """An expert, or `bigrams`."""
+    name: str
+    effect: float
+    """Its value times its weight, on what the features alone predict."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    sentence: SentenceResult
+    contributions: dict[str, float]
+    """They add up to the rating: `features:EXPERT`, `label:NAME` and `neighbours`."""
+    findings: list[Finding]
+    features: list[FeatureEffect]
+    """The strongest few."""
+
+
+def explain_scores(model: "Model", scores: Scores) -> list[Explanation]:
+    """Explain each sentence of some documents that the model, or its run, has rated."""
+    part = Part(scores.documents, model._parser.parse(scores.documents))
+    if not np.array_equal(part.shard.spans, scores.spans):
+        raise OpinionKitError(
+            "The text now splits into other sentences than in the run. Repeat the run."
+        )
+    reviews = part.reviews()
+    sentences: Sequence[Sentence] = [s for review in reviews for s in review.sentences]
+    effects: list[list[FeatureEffect]] = [[] for _ in sentences]
+    evidence = gather(model._experts, BIGRAMS in model._combiner.weights, reviews)
+    for source, weights in model._combiner.weights.items():
+        for row, name, value in _entries(evidence[source].features):
+            if effect := value * weights.get(name, 0.0):
+                effects[row].append(FeatureEffect(source, name, effect))
+    return [
+        Explanation(
+            result,
+            {name: float(parts[row]) for name, parts in scores.contributions.items()},
+            findings,
+            sorted(effects[row], key=lambda each: -abs(each.effect))[:_STRONGEST_FEATURES],
+        )
+        for row, (result, findings) in enumerate(
+            zip(scores.sentences(), consult(model._experts, sentences), strict=True)
+        )
+    ]
+
+
+def scores_of(scores: Scores, identifier: str) -> Scores:
+    """The scores of the documents with this id, of which there is usually one."""
+    documents: Sequence[Document] = scores.documents
+    chosen = np.array([document.id == identifier for document in documents])
+    if not chosen.any():
+        known = ", ".join(f"'{document.id}'" for document in documents[:_SHOWN_IDS])
+        raise OpinionKitError(
+            f"The run has no document '{identifier}'. Its ids are in sentences.jsonl, "
+            f"and begin {known}."
+        )
+    rows = np.repeat(chosen, scores.sentence_counts)
+    return Scores(
+        [documents[number] for number in np.flatnonzero(chosen)],
+        scores.sentence_counts[chosen],
+        scores.spans[rows],
+        scores.ratings[rows],
+        scores.probabilities[rows],
+        {name: parts[rows] for name, parts in scores.contributions.items()},
+    )
+
+
+def _entries(features: Features) -> Iterator[tuple[int, str, float]]:
+    rows = np.repeat(np.arange(len(features.lengths)), features.lengths).tolist()
+    names = map(features.names.__getitem__, features.columns.tolist())
+    return zip(rows, names, features.values.tolist(), strict=True)

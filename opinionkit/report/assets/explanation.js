@@ -1,0 +1,62 @@
+// Why one sentence got its rating.
+
+function explain(sentence) {
+  const { review, percents } = sentence;
+  const polarity = POLARITIES[sentence.sign + 1];
+  fill(
+    byId("reasons"),
+    make("blockquote", sentence.text),
+    make("p", make(`span.toned.${polarity}`, `${signed(sentence.rating)} ${polarity} `),
+      make("span.quiet", POLARITIES.map((name, at) => `${percents[at]}% ${name}`).join(", "))),
+    make("p.quiet", dotted(starsOf(review), review.product, review.date, review.id)),
+    make("h3", "What the rating is made of"),
+    contributionTable(sentence),
+    make("h3", "What the experts found"),
+    sentence.findings.length
+      ? make("table", sentence.findings.map((finding) => findingRow(sentence, finding)))
+      : make("p.quiet", "No expert found a phrase here."),
+  );
+  byId("explanation").showModal();
+}
+
+function partName(part) {
+  const [kind, name] = part.split(":");
+  if (kind === "neighbours") return "Similar sentences";
+  if (kind === "features") return name ? `Features: ${name}` : "Features";
+  return name === "document" ? "The review's stars" : `Label: ${name}`;
+}
+
+function contributionTable({ parts, rating }) {
+  const widest = Math.max(...parts.map(Math.abs), Math.abs(100 * rating), 1);
+  const row = (name, value) => {
+    const width = (50 * Math.abs(100 * value)) / widest;
+    const bar = make(`div.${value < 0 ? "negative" : "positive"}`);
+    bar.style.width = `${width}%`;
+    bar.style.marginLeft = `${value < 0 ? 50 - width : 50}%`;
+    return make("tr", make("th", name), make("td", toned(value)), make("td.pull", bar));
+  };
+  return make("table.parts",
+    parts.map((part, at) => part && row(partName(data.parts[at]), part / 100)),
+    row(make("b", "Rating"), rating));
+}
+
+function verdictElement(verdict) {
+  if (verdict === null) return "";
+  return typeof verdict === "number" ? toned(verdict) : make(`span.toned.${verdict}`, verdict);
+}
+
+function findingRow({ text }, [expert, verdict, ...phrases]) {
+  const lines = phrases.map(([offsets, own, negators, intensifiers]) => {
+    const words = offsets.flatMap((start, at) => (at % 2 ? [] : slice(text, start, offsets[at + 1])));
+    const remarks = [negators && `negated by “${negators}”`, intensifiers && `modified by “${intensifiers}”`];
+    return make("div", words[0] === text ? "the whole sentence " : `“${words.join(" … ")}” `,
+      verdictElement(own), " ", make("span.quiet", remarks.filter(Boolean).join(", ")));
+  });
+  return make("tr", make("th", `${expert} `, verdictElement(verdict)), make("td", lines));
+}
+
+byId("explanation").onclick = ({ target, clientX: x, clientY: y }) => {
+  const box = target.getBoundingClientRect();
+  const outside = x < box.left || x > box.right || y < box.top || y > box.bottom;
+  if (target === byId("explanation") && outside) target.close();
+};

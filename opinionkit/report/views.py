@@ -1,0 +1,81 @@
+"""The figures that a report shows for the whole run, or for one product or topic."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from opinionkit.aspects.scope import Scope
+from opinionkit.summary.summarize import AspectOpinion, summarize
+from opinionkit.tracking.periods import Timeline
+from opinionkit.tracking.statistics import share_interval
+from opinionkit.tracking.trend import track
+
+_ASPECTS = 10
+_EXAMPLES = ((150, 8), (40, 4), (0, 3))
+"""From so many reviews, so many sentences for each complaint. The other lists get half."""
+_Series = list[list[int]]
+"""By period: the counts of reviews, then each end of their shares' intervals in thousandths."""
+
+
+@dataclass(frozen=True)
+class View:
+    """Counted over all reviews, whichever of them the report goes on to show."""
+
+    data: dict[str, Any]
+    evidence: set[int]
+    """The sentences that it quotes."""
+
+    @classmethod
+    def of(cls, scope: Scope) -> "View":
+        index, timeline = scope.index, Timeline.of(scope)
+        examples = next(n for reviews, n in _EXAMPLES if len(scope.documents) >= reviews)
+        summary, trend = summarize(scope, _ASPECTS, examples), track(scope, None, None, top=0)
+        fewer = (examples + 1) // 2
+        lists = {
+            "criticised": _listed(summary.criticised, examples, _series(timeline, -1)),
+            "praised": _listed(summary.praised, fewer, _series(timeline, +1)),
+            "hidden": _listed(summary.criticised_in_positive_reviews, fewer, repeat(None)),
+        }
+        stars = [index.scores.documents[number].rating for number in scope.documents]
+        given = [star for star in stars if star is not None]
+        data = {
+            "product": scope.product,
+            "topic": scope.topic,
+            "reviews": summary.reviews,
+            "positiveReviews": int(index.is_positive[scope.documents].sum()),
+            "sentences": [summary.negative, summary.other, summary.positive],
+            "stars": round(sum(given) / len(given), 2) if given else None,
+            "wholes": summary.wholes,
+            "notes": summary.notes,
+            "period": trend.period,
+            "points": [
+                [place, point.period, point.reviews, point.rating, point.rating_interval]
+                for place, point in zip(timeline.numbers.tolist(), trend.points, strict=True)
+            ],
+            "changes": trend.changes,
+            **lists,
+        }
+        evidence = {quote[0] for each in lists.values() for e in each for quote in e["examples"]}
+        return cls(data, evidence)
+
+
+def _listed(
+    opinions: list[AspectOpinion], examples: int, series: Iterable[_Series | None]
+) -> list[dict[str, Any]]:
+    return [
+        vars(opinion)
+        | {"series": own, "examples": [(q.row, *q.span) for q in opinion.examples[:examples]]}
+        for opinion, own in zip(opinions, series, strict=False)
+    ]
+
+
+def _series(timeline: Timeline, sign: int) -> Iterator[_Series]:
+    """For each of the commonest aspects, in the order of a summary."""
+    scope = timeline.scope
+    for rows in scope.commonest(scope.parts[scope.parts["sign"] == sign], _ASPECTS):
+        hits = timeline.count(scope.index.reviews_with(rows))
+        low, high = share_interval(hits, timeline.reviews)
+        yield np.rint([hits, 1000 * low, 1000 * high]).astype(int).tolist()

@@ -1,0 +1,1 @@
+"""What is praised and what is criticised."""

@@ -1,0 +1,1 @@
+"""Opinion over time."""
