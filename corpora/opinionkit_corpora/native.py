@@ -1,6 +1,7 @@
 """The native format: one JSON object for each record."""
 
 import datetime
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
@@ -179,6 +180,8 @@ def _objects(items: object) -> list[dict[str, object]]:
 
 def _typed(item: Mapping[str, object], key: str, kind: type[_Value]) -> _Value | None:
     value = item.get(key)
+    if kind is int and (whole := re.fullmatch(r"(-?\d{1,18})(?:\.0+)?", str(value))):
+        value = int(whole[1])
     if value is None or isinstance(value, kind):
         return value
     raise BadRecordError(f'"{key}" must be of type {kind.__name__}, not {excerpt(value)}.')

@@ -65,8 +65,18 @@ def recognised_reader(source: Source) -> type[Reader] | None:
     by_suffix = [reader for reader in readers if source.suffix in reader.suffixes]
     if by_suffix and not by_suffix[0].__module__.startswith(_BUNDLED):
         return by_suffix[0]
-    by_content = (reader for reader in by_suffix + readers if reader.recognises(source))
+    by_content = (reader for reader in by_suffix + readers if _recognises(reader, source))
     return next(by_content, by_suffix[0] if by_suffix else None)
+
+
+def _recognises(reader: type[Reader], source: Source) -> bool:
+    try:
+        return reader.recognises(source)
+    except CorpusError:
+        raise
+    except Exception as error:  # One faulty plugin must not stop every other format.
+        source.warn(None, f"the {reader.__name__} plugin failed to look at it ({error!r}).")
+        return False
 
 
 @cache

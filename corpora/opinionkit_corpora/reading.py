@@ -125,8 +125,13 @@ def _records_of(
     for file in input_files(given):
         source = Source(file.name, file.open, options, report)
         if not source.head.strip() and len(source.head_bytes) < 2**16:
+            if file.named:
+                raise source.error(None, f"it is empty, so no {_plural(kind)} were found.")
+            _ignore(source, report, "it is empty")
             continue
         reader = named_reader(options.format) if options.format else recognised_reader(source)
+        if source.head_bytes[257:262] == b"ustar":
+            raise source.error(None, "it is a tar archive. Unpack it, and name the folder.")
         if reader:
             yield from _read(_configured(reader, options), source, report, kind, file.named)
         elif file.named:
@@ -141,7 +146,7 @@ def _read(
 ) -> Iterator[Record]:
     summary = source.summary
     summary.format = getattr(reader, "name", source.options.format)
-    for record in reader.read(source):
+    for record in _guarded(reader, source):
         if kind and not isinstance(record, kind):
             mismatch = f"it holds {_plural(type(record))}, not {_plural(kind)}"
             if named:
@@ -154,6 +159,21 @@ def _read(
         yield record
     if not summary.records and not named:
         _ignore(source, report, f"it holds no {_plural(kind)}")
+
+
+def _guarded(reader: Reader, source: Source) -> Iterator[Record]:
+    """Blame a reader by name for its own failures."""
+    failed = f"the {source.summary.format} reader failed"
+    try:
+        for record in reader.read(source):
+            if not isinstance(record, Record):
+                raise TypeError(f"it yielded a {type(record).__name__}, not a Document")
+            yield record
+    except (CorpusError, MemoryError):
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise source.error(None, f"{failed} ({cause}). Check the file's format.") from error
 
 
 def _configured(reader: type[Reader], options: "ReadOptions") -> Reader:

@@ -91,7 +91,9 @@ class Source:
         with self.open() as stream:
             sample = stream.read(_DETECTION_BYTES + 1)
         found = chardet.detect(sample, max_bytes=_DETECTION_BYTES, prefer_superset=True)
-        name = "utf-8" if sample.isascii() and 0 not in sample else found["encoding"] or "utf-8"
+        # UTF-16 passes for ASCII too, but half of its bytes are zero.
+        is_ascii = sample.isascii() and sample.count(0) < len(sample) / 4
+        name = "utf-8" if is_ascii else found["encoding"] or "utf-8"
         if not name.lower().startswith("utf"):
             self.warn(None, f"read as {name}. If letters look wrong, give --encoding.")
         return name

@@ -74,6 +74,8 @@ class Parser:
 
     def parse(self, markup: str, handler: Handler) -> None:
         """Send the record's tags and text to `handler`."""
+        if not markup.isascii():  # Inside a tag, lxml takes only ASCII for white space.
+            markup = markup.replace("\xa0", " ").replace("\u3000", " ")
         markup = _STRAY_BRACKET.sub("&lt;", without_comments(markup))
         if "&" in markup:
             markup = _TYPESETTING.sub("", markup).replace("&blank;", " ").replace("&", "&amp;")

@@ -73,7 +73,9 @@ class _Page:
         page = cls()
         options: dict[str, Any] = {"target": page, "encoding": "utf-8", "huge_tree": True}
         if html.strip():
-            etree.fromstring(html.encode(errors="replace"), etree.HTMLParser(**options))
+            etree.fromstring(
+                html.replace("\0", "").encode(errors="replace"), etree.HTMLParser(**options)
+            )
         title, *paragraphs = (" ".join("".join(p).split()) for p in (page.title, *page.paragraphs))
         return title or None, "\n\n".join(filter(None, paragraphs))
 

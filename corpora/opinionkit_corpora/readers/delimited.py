@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from statistics import median_low
 from typing import ClassVar
 
 from opinionkit_corpora.limits import MAX_RECORD_CHARACTERS
@@ -11,7 +12,7 @@ from opinionkit_corpora.output import without_formula_guard
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.columns import found_columns
 from opinionkit_corpora.tables.documents import TableReader
-from opinionkit_corpora.tables.grid import HEADER_ROWS, Cells, header_merit, named_rows
+from opinionkit_corpora.tables.grid import HEADER_ROWS, header_merit, named_rows
 from opinionkit_corpora.tables.survey import Row
 
 _SEPARATORS = ",\t;|"
@@ -37,11 +38,7 @@ class CsvReader(TableReader):
         return False
 
     def rows(self, source: Source) -> Iterator[Row]:
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
-        filled = (line for _, line in source.lines(source.detected_encoding) if line.strip())
-        separator = _separator(list(islice(filled, HEADER_ROWS)), source)
-        quoted = separator != "\t" or _uses_quotes(source)
-        return named_rows(source, _grid(source, separator, quoted))
+        return named_rows(source, delimited_cells(source))
 
 
 class TsvReader(CsvReader):
@@ -63,7 +60,7 @@ def _separator(lines: list[str], source: Source) -> str:
     def merit(separator: str) -> tuple[int, int, int]:
         rows = [_rough_cells(line, separator) for line in lines] or [[]]
         fields, width = max(header_merit(row, source.options.columns) for row in rows)
-        return fields, width if fields else 0, min(map(len, rows))
+        return fields, width if fields else 0, median_low(map(len, rows))
 
     return max(_SEPARATORS, key=merit)
 
@@ -82,22 +79,26 @@ def _uses_quotes(source: Source) -> bool:
             wrapped += '"' in line and bool(_QUOTED_CELL.search(line))
             yield line + "\n"
 
-    faults = sum(isinstance(row, csv.Error) for _, row in _parsed(lines(), "\t"))
+    faults = sum(isinstance(row, csv.Error) for *_, row in _parsed(lines(), "\t"))
     if not faults:
         return True
     filled = (line for _, line in source.lines(source.detected_encoding) if line.strip())
     return wrapped > 5 * faults or (len({line.count("\t") for line in filled}) > 1 and wrapped > 0)
 
 
-def _grid(source: Source, separator: str, quoted: bool) -> Iterator[tuple[int, Cells]]:
+def delimited_cells(source: Source) -> Iterator[tuple[int, list[str]]]:
+    """Yield the cells of each row, with the line on which it starts."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
+    filled = (line for _, line in source.lines(source.detected_encoding) if line.strip())
+    separator = _separator(list(islice(filled, HEADER_ROWS)), source)
     lines = source.lines(source.detected_encoding)
-    if not quoted:
+    if separator == "\t" and not _uses_quotes(source):
         yield from ((number, line.split(separator)) for number, line in lines)
         return
     # Strict parsing would refuse the spaces that line up a column after a closing quote.
     padding = re.compile(rf'(?<=[^"]") +(?={re.escape(separator)}|$)')
     texts = (padding.sub("", line) + "\n" if '" ' in line else line + "\n" for _, line in lines)
-    for number, row in _parsed(texts, separator):
+    for number, last, row in _parsed(texts, separator):
         if not isinstance(row, csv.Error):
             yield number, [without_formula_guard(cell) for cell in row]
         elif "field limit" in str(row):
@@ -107,17 +108,21 @@ def _grid(source: Source, separator: str, quoted: bool) -> Iterator[tuple[int, C
                 number, "a quote is never closed, or the file is cut short. Close the quote."
             )
         else:
-            source.reject(number, 'a quote inside a quoted cell must be doubled ("").')
+            span = f" in the row that runs to line {last}" if last > number else ""
+            source.reject(number, f'a quote{span} is not closed, or not doubled ("") in its cell.')
 
 
-def _parsed(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str] | csv.Error]]:
-    """Yield each row, or the error in it, with the line on which it starts."""
+def _parsed(
+    lines: Iterable[str], separator: str
+) -> Iterator[tuple[int, int, list[str] | csv.Error]]:
+    """Yield each row, or the error in it, with its first and last line."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         number = reader.line_num + 1
         try:
-            yield number, next(reader)
+            row: list[str] | csv.Error = next(reader)
         except csv.Error as error:
-            yield number, error
+            row = error
         except StopIteration:
             return
+        yield number, reader.line_num, row

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from opinionkit_corpora.errors import BadRecordError, excerpt
 from opinionkit_corpora.native import joined_sentences
 from opinionkit_corpora.reader import Reader
+from opinionkit_corpora.readers.delimited import delimited_cells
 from opinionkit_corpora.records import Document, SentenceSpan
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.ratings import Mark, parse_polarity, parse_verdict, to_stars
@@ -51,7 +52,7 @@ class FinegrainedReader(Reader):
     def _reviews(source: Source) -> Iterator[list[_Line]]:
         """Start a review at each line with no tab, so that blank lines do not matter."""
         review: list[_Line] = []
-        for line, cells in _tabbed_lines(source, 2):
+        for line, cells in _tabbed_lines(source):
             if len(cells) == 1 and review:
                 yield review
                 review = []
@@ -64,11 +65,12 @@ class StrengthReader(Reader):
     """Hutto and Gilbert's sentences, each with a mean rating from -4 to 4."""
 
     name = "strength"
-    _OPENING = re.compile(r"\d+_\d+ *\t *[-+]?[0-4]([.,]\d+)? *\t")
+    _ROW = re.compile(r"""^ *"?\d+_\d+"? *([\t;,]) *"?[-+−]?[0-4](?:[.,][\dE+-]+)?"? *\1""", re.M)
 
     @classmethod
     def recognises(cls, source: Source) -> bool:
-        return bool(cls._OPENING.match(source.head.lstrip()))
+        lines = [line for line in source.head.split("\n") if any(map(str.isdigit, line))]
+        return len(cls._ROW.findall(source.head)) > len(lines) / 2
 
     def read(self, source: Source) -> Iterator[Document]:
         for review, rows in groupby(self._sentences(source), key=lambda row: row[0]):
@@ -77,11 +79,15 @@ class StrengthReader(Reader):
 
     @staticmethod
     def _sentences(source: Source) -> Iterator[tuple[str, str, SentenceSpan]]:
-        for line, cells in _tabbed_lines(source, 3):
+        rows = ((line, [cell.strip() for cell in cells]) for line, cells in delimited_cells(source))
+        below_titles = dropwhile(lambda row: not re.search(r"\d_\d", "".join(row[1][:1])), rows)
+        for line, cells in below_titles:
             try:
-                if len(cells) != 3:
-                    raise BadRecordError("expected an id, a rating and a sentence, between tabs.")
-                identifier, rating, sentence = cells
+                if not any(cells):
+                    continue
+                if len(cells) < 3 or any(cells[3:]):
+                    raise BadRecordError("expected three cells: an id, a rating and a sentence.")
+                identifier, rating, sentence = cells[:3]
                 mark = parse_verdict(rating)
                 if not isinstance(mark, Mark) or not -4 <= mark.value <= 4:
                     raise BadRecordError(f"the rating {excerpt(rating)} is not within -4 to 4.")
@@ -91,7 +97,7 @@ class StrengthReader(Reader):
                 source.reject(line, str(error))
 
 
-def _tabbed_lines(source: Source, width: int) -> Iterator[_Line]:
+def _tabbed_lines(source: Source) -> Iterator[_Line]:
     for line, text in source.lines(source.detected_encoding):
         if text.strip():
-            yield line, [cell.strip() for cell in text.strip().split("\t", width - 1)]
+            yield line, [cell.strip() for cell in text.strip().split("\t", 1)]

@@ -1,5 +1,6 @@
 """Plain text."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal
@@ -11,6 +12,8 @@ from opinionkit_corpora.reader import Reader
 from opinionkit_corpora.records import Document
 from opinionkit_corpora.report import log
 from opinionkit_corpora.source import Source
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
 class TextReader(Reader):
@@ -24,10 +27,10 @@ class TextReader(Reader):
 
     @classmethod
     def recognises(cls, source: Source) -> bool:
-        return source.name == "stdin" and "\0" not in source.head
+        return source.name == "stdin" and not _is_binary(source)
 
     def read(self, source: Source) -> Iterator[Document]:
-        if "\0" in source.head and not source.detected_encoding.lower().startswith("utf-16"):
+        if _is_binary(source) and not source.detected_encoding.lower().startswith("utf-16"):
             raise source.error(None, "it is not a text file. Check that it is the right input.")
         log.info("%s: plain text, one document for each %s", source.name, self.options.unit)
         for number, text in enumerate(self._texts(source), 1):
@@ -40,3 +43,7 @@ class TextReader(Reader):
         if self.options.unit == "line":
             return filter(None, lines)
         return (" ".join(group) for filled, group in groupby(lines, bool) if filled)
+
+
+def _is_binary(source: Source) -> bool:
+    return len(_CONTROL.findall(source.head)) > max(2, len(source.head) / 50)

@@ -27,7 +27,7 @@ class ExcelReader(TableReader):
         return source.head_bytes.startswith(b"PK\x03\x04")
 
     def rows(self, source: Source) -> Iterator[Row]:
-        return named_rows(source, self._grid(source))
+        return named_rows(source, self._grid(source), ragged=True)
 
     def _grid(self, source: Source) -> Iterator[tuple[int, list[object]]]:
         if not self.recognises(source):

@@ -1,15 +1,19 @@
 """Finding the header in rows of unnamed cells, as CSV files and worksheets have them."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
+from opinionkit_corpora.errors import BadRecordError
 from opinionkit_corpora.source import Source
-from opinionkit_corpora.tables.columns import found_columns
+from opinionkit_corpora.tables.columns import chosen_columns, found_columns
+from opinionkit_corpora.tables.ratings import is_missing
 from opinionkit_corpora.tables.survey import Row
 
 Cells = Sequence[object]
 HEADER_ROWS = 30
 """How far down a header may stand, below titles and notes."""
+_TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|average|mean):?", re.IGNORECASE)
 
 
 def header_merit(cells: Cells, given: Mapping[str, str]) -> tuple[int, int]:
@@ -20,8 +24,13 @@ def header_merit(cells: Cells, given: Mapping[str, str]) -> tuple[int, int]:
     return len(found_columns(short, named)), sum(map(bool, names))
 
 
-def named_rows(source: Source, grid: Iterable[tuple[int, Cells]]) -> Iterator[Row]:
-    """Name the cells by the header, passing over titles, empty rows and repeated headers."""
+def named_rows(
+    source: Source, grid: Iterable[tuple[int, Cells]], *, ragged: bool = False
+) -> Iterator[Row]:
+    """Name the cells by the header, passing over titles, empty rows and repeated headers.
+
+    A `ragged` grid leaves out the empty cells at the end of a row.
+    """
     tidied = ((line, [_tidy(cell) for cell in cells]) for line, cells in grid)
     rows = ((line, cells) for line, cells in tidied if any(cell is not None for cell in cells))
     top = list(islice(rows, HEADER_ROWS))
@@ -31,20 +40,40 @@ def named_rows(source: Source, grid: Iterable[tuple[int, Cells]]) -> Iterator[Ro
     merits = [header_merit(cells, given) for _, cells in top]
     position = _header_position(merits)
     header: list[object] = top[position][1]
-    if given.get("text", "").isdecimal() and (position or not merits[position][0]):
-        position, header = -1, [None] * len(top[0][1])
-    names = _unique_names(source, top[position][0], header)
+    if given.get("text", "").isdecimal() and not merits[position][0]:
+        position, header = -1, [None] * max(len(cells) for _, cells in top)
+    header_line = top[max(position, 0)][0]
+    names = _unique_names(source, header_line, header)
+    try:
+        columns = chosen_columns(names, given)
+    except BadRecordError as error:
+        raise source.error(header_line, str(error)) from None
+    if position > 0:
+        source.warn(header_line, "this is the header; the lines above it are passed over.")
+    text_at = names.index(columns["text"]) if "text" in columns else 0
+    width = max(names.index(name) + 1 for name in columns.values()) if columns else 0
     for line, cells in chain(top[position + 1 :], rows):
-        if cells == header:
+        padded = cells + [None] * (len(names) - len(cells))
+        if cells == header or (padded[text_at] is None and all(map(is_missing, cells))):
             continue
-        if any(cell is not None for cell in cells[len(names) :]):
-            source.reject(
-                line,
-                f"the row has {len(cells)} cells but the header has {len(names)}; "
-                "a text with a separator in it needs quotes.",
-            )
-        else:
-            yield line, dict(zip(names, cells + [None] * len(names), strict=False))
+        if fault := _fault(padded if ragged else cells, len(names), text_at):
+            source.reject(line, fault)
+            continue
+        if not ragged and len(cells) < width:
+            source.warn(line, "a row is shorter than the header; its last cells count as empty.")
+        yield line, dict(zip(names, padded, strict=False))
+
+
+def _fault(cells: Cells, width: int, text_at: int) -> str | None:
+    counts = f"the row has {len(cells)} cells but the header has {width}"
+    if any(cell is not None for cell in cells[width:]):
+        return f"{counts}; a text with a separator in it needs quotes."
+    if len(cells) <= text_at:
+        return f"{counts}; it is cut short, or a text with a line break in it needs quotes."
+    first = next(str(cell) for cell in cells if cell is not None)
+    if _TOTAL.fullmatch(first) and (cells[text_at] is None or "total" in first.lower()):
+        return f"the row {first!r} is a total, not a review."
+    return None
 
 
 def _header_position(merits: list[tuple[int, int]]) -> int:
@@ -52,7 +81,10 @@ def _header_position(merits: list[tuple[int, int]]) -> int:
     widest = max(width for _, width in merits)
     best = [position for position, (fields, _) in enumerate(merits) if fields == most]
     # A title such as "Reviews" names a field too, but is narrower than the table.
-    return next((position for position in best if merits[position][1] > widest / 2), best[0])
+    position = next((position for position in best if merits[position][1] > widest / 2), best[0])
+    # Below other full rows, one usual name is more likely a cell that happens to say "Review".
+    full = [above for above in range(position) if merits[above][1] >= merits[position][1] > 1]
+    return full[0] if full and most == 1 else position
 
 
 def _unique_names(source: Source, line: int, header: Cells) -> list[str]:

@@ -1,7 +1,8 @@
 """A first pass over a table, to settle what no single row can: columns, scale and date order."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -9,13 +10,15 @@ from opinionkit_corpora.errors import BadRecordError, excerpt
 from opinionkit_corpora.records import Polarity
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.columns import USUAL_NAMES, chosen_columns, plain_name
-from opinionkit_corpora.tables.dates import possible_orders
-from opinionkit_corpora.tables.ratings import STARS, Mark, parse_verdict, signed_labels
+from opinionkit_corpora.tables.dates import parse_date, possible_orders
+from opinionkit_corpora.tables.ratings import STARS, Mark, is_missing, parse_verdict, signed_labels
 
 Row = tuple[int, Mapping[str, object]]
 """A line number, and the cells by column name."""
 
 _DISTINCT_MARKS = 1000
+_SAMPLE = 50
+_SCALE_IN_NAME = re.compile(r"\b([01]) ?(?:-|–|to) ?(\d{1,3})\b|(?:out of|/) ?(\d{1,3})\b")
 _MAX_COLUMNS = 20_000
 
 
@@ -36,8 +39,19 @@ class _Evidence:
     def __init__(self) -> None:
         self.marks: dict[Mark, int] = {}
         self.orders: dict[frozenset[str], tuple[int, str]] = {}
+        self.sample: list[str] = []
+
+    def is_foreign_to(self, parse: Callable[[str], object]) -> bool:
+        """Say whether the column only shares a name with the field, like a `time` of "2 min"."""
+        for cell in self.sample:
+            with suppress(BadRecordError):
+                parse(cell)
+                return False
+        return len(self.sample) >= 3 and not self.orders
 
     def add(self, line: int, cell: str) -> None:
+        if len(self.sample) < _SAMPLE and not is_missing(cell):
+            self.sample.append(cell)
         if orders := possible_orders(cell):
             self.orders.setdefault(frozenset(orders), (line, cell))
             return
@@ -75,6 +89,23 @@ def survey(source: Source, rows: Iterable[Row]) -> Layout | None:
     except BadRecordError as error:
         raise source.error(first_line, str(error)) from None
 
+    for field, parse in (("date", parse_date), ("polarity", parse_verdict)):
+        name = columns.get(field, "")
+        if field not in options.columns and evidence[name].is_foreign_to(parse):
+            source.warn(
+                None, f"{excerpt(name)} holds no {field} that can be read, and is left out."
+            )
+            del columns[field]
+    labels, scale = _meanings(source, columns, evidence)
+    order = options.date_order or _date_order(source, evidence[columns.get("date", "")])
+    return Layout(columns, labels, scale, order)
+
+
+def _meanings(
+    source: Source, columns: Mapping[str, str], evidence: Mapping[str, _Evidence]
+) -> tuple[dict[str, dict[float, Polarity]], tuple[float, float] | None]:
+    """Decide which columns of numbers are labels, and on what scale the ratings are."""
+    options = source.options
     labels, scale = {}, options.scale
     graded = "rating" if "rating" in columns else "polarity"
     for field in ("rating", "polarity"):
@@ -87,8 +118,7 @@ def survey(source: Source, rows: Iterable[Row]) -> Layout | None:
             labels[columns[field]] = signs
         elif field == graded:
             scale = _scale(source, columns[field], marks, labels=field == "polarity")
-    order = options.date_order or _date_order(source, evidence[columns.get("date", "")])
-    return Layout(columns, labels, scale, order)
+    return labels, scale
 
 
 def _fits_stars(mark: Mark) -> bool:
@@ -99,14 +129,18 @@ def _scale(
     source: Source, column: str, marks: dict[Mark, int], *, labels: bool
 ) -> tuple[float, float]:
     low, high = min(mark.value for mark in marks), max(mark.value for mark in marks)
+    if named := _SCALE_IN_NAME.search(column):
+        worst, best = float(named[1] or min(low, 1) // 1), float(named[2] or named[3])
+        if best > worst:
+            return worst, best
     odd = [line for mark, line in marks.items() if not _fits_stars(mark)]
     # Labels 1 and 2, or 1 to 3, are classes as often as they are stars.
     if not odd and (high == 5 or not labels):
         return STARS
     bests = {mark.best for mark in marks}
-    if len(bests) == 1 and (best := bests.pop()) and best > 0:
-        return (0.0 if low < 1 or best == 100 or best <= 1 else 1.0), best
-    if (low, high) in ((0, 10), (0, 100)):
+    if len(bests) == 1 and (stated := bests.pop()) and stated > 0:
+        return (0.0 if low < 1 or stated == 100 or stated <= 1 else 1.0), stated
+    if (low, high) in ((0, 10), (0, 100)) and any(high / 2 < mark.value < high for mark in marks):
         return low, high
     top = next((end for end in (10, 100) if 5 < high <= end), high)
     raise source.error(
