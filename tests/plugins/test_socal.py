@@ -43,6 +43,13 @@ def socal_folder(tmp_path):
         "THIS KETTLE IS FLIMSY",
         "Why would anyone buy this awful thing?",
         "👎",
+        "It is anything but reliable.",
+        "The ending is far from good.",
+        "It fails to impress.",
+        "It won't turn on.",
+        "It could have been better.",
+        "I would never buy it again.",
+        "The Worst Purchase Ever",
     ],
 )
 def test_complaints(text):
@@ -60,6 +67,13 @@ def test_complaints(text):
         "I could not be happier.",
         "I would recommend it.",
         "Do not forget this wonderful film.",
+        "It never fails to amaze me.",
+        "I wouldn't hesitate to recommend it.",
+        "I have never seen such a beautiful film.",
+        "I have never had a better phone.",
+        "The setup was hassle-free.",
+        'The 10" screen is great on the 7" stand.',
+        "I would definitely buy it again.",
     ],
 )
 def test_praise(text):
@@ -77,6 +91,8 @@ def test_praise(text):
         'The box calls it "amazing" twice.',
         "It looks like a pen.",
         "I work at home.",
+        "The first novel was free.",
+        "I picked it up at Best Buy.",
         "I bought the case too.",
         "Not the worst kettle I have owned.",
     ],

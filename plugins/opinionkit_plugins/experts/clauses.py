@@ -39,6 +39,10 @@ class Grammar:
         self.negators = words("negators")
         self.definites = words("definites")
         self._intensifier_ends = {name.rpartition(" ")[2] for name in self.intensifiers}
+        self._pairs = words("negating_pairs")
+        self._pair_ends = {pair.rpartition(" ")[2] for pair in self._pairs}
+        self._comparing = words("comparing_negators")
+        self._comparisons = words("comparisons")
         self._cancellers = words("negation_cancellers")
         self._bridges = words("negation_bridges")
         self._irrealis = words("irrealis")
@@ -74,13 +78,18 @@ class Grammar:
     def clause(self, tokens: Sequence[Token], word: Token, start: int) -> Clause:
         """Search leftwards from position `start`, where the phrase around `word` begins."""
         negator = None
+        settled = False
         irrealis: list[Token] = []
         context: list[str] = []
         for token in reversed(tokens[start - _REACH if start > _REACH else 0 : start]):
             norm = token.norm
             if norm in self.negators:
-                if negator is None and self._negates(tokens, token, word, start):
-                    negator = token
+                if not settled and self._negates(tokens, token, word, start):
+                    negator, settled = token, True
+            elif norm in self._pair_ends and (first := self._pair_before(tokens, token)):
+                if not settled and self._reaches(tokens[token.i + 1 : start], word):
+                    undone = first.i and tokens[first.i - 1].norm in self.negators
+                    negator, settled = None if undone else first, True
             elif norm in self._irrealis:
                 irrealis.append(token)
                 if norm in self._boundaries:
@@ -98,17 +107,29 @@ class Grammar:
                 context.append(norm)
         return Clause(negator, irrealis, context, "")
 
+    def _pair_before(self, tokens: Sequence[Token], last: Token) -> Token | None:
+        """The first word of the negating pair, such as "far from", that `last` completes."""
+        first = tokens[last.i - 1]
+        return first if last.i and f"{first.lemma} {last.norm}" in self._pairs else None
+
     def _negates(self, tokens: Sequence[Token], negator: Token, word: Token, start: int) -> bool:
-        between = tokens[negator.i + 1 : start]
         following = tokens[negator.i + 1]
         if following.norm in self._cancellers and following is not word:
             return False
+        if negator.norm in self._comparing:
+            reach = " ".join(["", *(token.norm for token in tokens[negator.i : word.i + 1]), ""])
+            if any(f" {comparison} " in reach for comparison in self._comparisons):
+                return False
         # "None of the keys work", "no scene is memorable".
         for subject in (negator, tokens[negator.head]):
             if subject.dep in self._subjects and negator.i <= subject.i < word.i:
                 if subject.head in (word.i, word.head):
                     return True
                 break
+        return self._reaches(tokens[negator.i + 1 : start], word)
+
+    def _reaches(self, between: Sequence[Token], word: Token) -> bool:
+        """Whether a negation carries over the tokens that part it from `word`."""
         content = [
             token
             for token in between

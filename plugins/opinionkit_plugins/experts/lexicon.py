@@ -20,6 +20,7 @@ _SLOT_NAMES = {
     "n't": {"not"},
 }
 _MAX_OPTIONAL_SLOTS = 4
+_MAX_HEADLINE = 12
 
 
 class Entry(NamedTuple):
@@ -86,14 +87,14 @@ class Lexicon:
                     matches.pop()
                 free = match.last + 1
             else:
-                match = self._word(token)
+                match = self._word(tokens, token)
             if match and match.rating:
                 matches.append(match)
         return matches
 
-    def _word(self, token: Token) -> Match | None:
+    def _word(self, tokens: Sequence[Token], token: Token) -> Match | None:
         pos = token.pos
-        if pos in _FUNCTION_POS or (pos == "PROPN" and token.i and token.text.istitle()):
+        if pos in _FUNCTION_POS or (pos == "PROPN" and _is_name(tokens, token)):
             return None
         for word in (token.norm, token.lemma):
             if by_pos := self._words.get(word):
@@ -117,6 +118,15 @@ class Lexicon:
             else:
                 return Match(entry.term, entry.rating, root, first, first + len(slots) - 1)
         return None
+
+
+def _is_name(tokens: Sequence[Token], token: Token) -> bool:
+    """Whether its capital marks a name, as it does not in a headline: "The Worst Buy Ever"."""
+    if not token.i or not token.text.istitle():
+        return False
+    if len(tokens) > _MAX_HEADLINE:
+        return True
+    return any(it.text.islower() and it.pos not in _FUNCTION_POS for it in tokens)
 
 
 def _patterns(entry: Entry) -> Iterator[_Pattern]:

@@ -155,13 +155,17 @@ def _blocks(left: Opinion, opinion: Opinion) -> bool:
 
 def _quoted(tokens: Sequence[Token]) -> set[int]:
     """The positions between quotation marks, unless those enclose the whole sentence."""
-    marks = [token.i for token in tokens if token.text == '"']
-    return {
-        i
-        for opening, closing in zip(marks[::2], marks[1::2], strict=False)
-        if opening or closing < len(tokens) - 2
-        for i in range(opening, closing)
-    }
+    quoted: set[int] = set()
+    opening = None
+    for mark in [token.i for token in tokens if token.text == '"']:
+        if opening is None:
+            # After a number it stands for inches.
+            opening = None if mark and tokens[mark - 1].text[-1].isdigit() else mark
+        else:
+            if opening or mark < len(tokens) - 2:
+                quoted.update(range(opening, mark))
+            opening = None
+    return quoted
 
 
 def _features(opinion: Opinion, intensifiers: list[Intensifier]) -> dict[str, float]:

@@ -48,7 +48,7 @@ class UnspacedLexicon(Lexicon):
             if spelt not in self._beginnings:
                 break
             if token is first:
-                found = self._word(token)
+                found = self._word(tokens, token)
             elif by_pos := self._words.get(spelt):
                 found = Match(spelt, max(by_pos.values(), key=abs), token, first.i, token.i)
             for ending, entry in self._gapped.get(spelt, ()):
