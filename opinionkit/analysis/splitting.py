@@ -17,6 +17,9 @@ MAX_SENTENCE_LENGTH = 600
 _WRAPPED_LINE_LENGTHS = range(55, 101)
 _CLOSER = r"""(?:["')\]”’」』）]|&#34;|&quot;)"""
 _STOP = re.compile(rf"(?P<marks>[.!?…。！？]+){_CLOSER}*")
+_FACES = re.compile(
+    r"(?: ?(?:[:;=]-?[()DP](?!\w)|[\u2600-\u27bf\ufe0f\u200d\U0001f300-\U0001faff]))+"
+)
 _LAST_WORD = re.compile(r"(?<![\w.'’])[\w.'’]*\Z")
 _NEXT_WORD = re.compile(r"(?P<space>\s{0,80})(?P<word>\w{0,40})")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")
@@ -67,13 +70,13 @@ class Splitter:
         masked = _ADDRESS.sub(lambda address: "x" * len(address[0]), text)
         for stop in _STOP.finditer(masked):
             if self._ends_sentence(masked, stop):
-                yield stop.end()
+                yield (_FACES.match(masked, stop.end()) or stop).end()
 
     def _ends_sentence(self, text: str, stop: re.Match[str]) -> bool:
         marks = stop["marks"]
         if marks[-1] in "。！？":
             return True
-        following = _NEXT_WORD.match(text, stop.end())
+        following = _NEXT_WORD.match(text, (_FACES.match(text, stop.end()) or stop).end())
         assert following
         spaced, word = bool(following["space"]), following["word"]
         if not spaced and not word[:1].isalpha():

@@ -47,15 +47,20 @@ def resolve(source: ConfigSource, overrides: Mapping[str, Any], registry: Regist
     file, table = _read_source(source)
     origins = Origins(file, overrides.keys())
     base = overrides.get("extends", table.get("extends", DEFAULT_PRESET))
-    table = _merge(_preset_table(base), table)
+    try:
+        table = _merge(_preset_table(base), table)
+    except ConfigError as error:
+        raise ConfigError(f"{origins.place(('extends',))}{error}") from None
     for section, name in registry.given():
-        table[section] = {name: {}} | table.get(section, {})
+        if isinstance(tables := table.get(section, {}), dict):
+            table[section] = {name: {}} | tables
     for key, value in overrides.items():
         _assign(table, key, value)
     try:
         config = Config.model_validate(table | {"extends": NO_PRESET})
     except ValidationError as error:
         raise ConfigError(origins.describe(error)) from None
+    registry.warn_of_idle_labels(config)
     return _filled(config, origins, registry)
 
 
@@ -79,7 +84,7 @@ def _read_source(source: ConfigSource) -> tuple[Path | None, dict[str, Any]]:
     if isinstance(source, Mapping):
         return None, dict(source)
     if isinstance(source, str) and not source.endswith(".toml"):
-        return None, {"extends": source}
+        return None, {"extends": preset_path(source).stem}
     return Path(source), _read_toml(Path(source))
 
 

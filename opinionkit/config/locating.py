@@ -9,6 +9,8 @@ from typing import TypeAlias
 from pydantic import ValidationError
 
 Key: TypeAlias = tuple[str | int, ...]
+_ABOUT_KEY = re.compile(r"([\w-]+\.[\w.-]+): (.*)")
+"""From a check of the whole config, for which pydantic knows no key."""
 _UNKNOWN_KEY = re.compile(r"unknown key '(.*?)'")
 
 
@@ -35,7 +37,9 @@ class Origins:
         for problem in error.errors():
             key = *table, *problem["loc"]
             message = problem["msg"].removeprefix("Value error, ")
-            if unknown := _UNKNOWN_KEY.match(message):
+            if about := _ABOUT_KEY.fullmatch(message):
+                key, message = (*key, *about[1].split(".")), about[2]
+            elif unknown := _UNKNOWN_KEY.match(message):
                 key = *key, unknown[1]
             elif problem["type"] not in ("value_error", "missing"):
                 message += f", not {problem['input']!r}"

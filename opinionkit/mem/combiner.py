@@ -49,7 +49,9 @@ class Combiner:
             total += seen.evidence[expert].features.dot(weights)
         return total
 
-    def corrected(self, seen: Observations, posterior: Posterior, predictions: Floats) -> "Combiner":
+    def corrected(
+        self, seen: Observations, posterior: Posterior, predictions: Floats
+    ) -> "Combiner":
         """With a correction learned from the annotations, if the config and the corpus allow."""
         penalty = self.config.readout.correction_penalty
         if penalty is None or np.isnan(seen.annotations.signs).all():

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import FiniteFloat, TypeAdapter
 
 from opinionkit.analysis.parsing import Parser
 from opinionkit.analysis.pipeline import Pipeline
@@ -26,6 +27,7 @@ from opinionkit.workers import Workers
 MODEL_FOLDER = FolderFormat("model", 1)
 GENERAL = "general"
 _GENERAL_FOLDER = Path(__file__).parent.parent / GENERAL
+_WEIGHTS = TypeAdapter(dict[str, dict[str, FiniteFloat]])
 
 
 def save_model(model: Model, folder: Path, overwrite: bool) -> None:
@@ -75,7 +77,7 @@ def load(
                 expert.restore(state)
         agreement = header["agreement"] and Agreement(header["agreement"])
         correction = header["correction"] and Correction(header["correction"])
-        weights = read_json(path / "weights.json")
+        weights = _read_weights(path)
         combiner = Combiner(config, made.labels, weights, agreement, correction)
         return Model(combiner, made.experts, parser, header["plugins"], Workers(workers, scheduler))
 
@@ -102,8 +104,11 @@ def stored_parser(folder: Path, cached: bool, pipeline: str = "") -> Parser:
 def stored_weights(folder: str) -> dict[str, dict[str, float]]:
     path = _model_folder(folder)
     with MODEL_FOLDER.reading(path):
-        weights: dict[str, dict[str, float]] = read_json(path / "weights.json")
-    return weights
+        return _read_weights(path)
+
+
+def _read_weights(folder: Path) -> dict[str, dict[str, float]]:
+    return _WEIGHTS.validate_json((folder / "weights.json").read_bytes())
 
 
 def write_state(stem: Path, state: Mapping[str, Any]) -> None:
