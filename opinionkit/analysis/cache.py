@@ -15,7 +15,11 @@ log = logging.getLogger(__name__)
 
 
 def cache_folder() -> Path:
-    """Where downloads and parses are kept: `OPINIONKIT_CACHE`, or the user's cache folder."""
+    """Where downloads and parses are kept: `OPINIONKIT_CACHE`, or the user's cache folder.
+
+    A plugin may keep what it can compute again in `outputs/` there, under names that begin with
+    a hash of 32 or more hexadecimal digits. `opinionkit cache` shows and clears those too.
+    """
     return Path(os.environ.get("OPINIONKIT_CACHE") or platformdirs.user_cache_dir("opinionkit"))
 
 
@@ -25,6 +29,10 @@ def pipeline_folder() -> Path:
 
 def shard_folder() -> Path:
     return cache_folder() / "shards"
+
+
+def output_folder() -> Path:
+    return cache_folder() / "outputs"
 
 
 def _path(key: str) -> Path:
@@ -48,7 +56,7 @@ def write_shard(key: str, shard: Shard) -> bool:
     strings = np.frombuffer(json.dumps(shard.strings).encode(), np.uint8)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        with tempfile.TemporaryDirectory(prefix=f"{key}-", dir=path.parent) as scratch:
             draft = Path(scratch) / path.name
             np.savez(draft, **vars(shard) | {"strings": strings})
             draft.replace(path)

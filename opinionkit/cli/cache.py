@@ -9,7 +9,10 @@ import typer
 
 from opinionkit.cli.console import out, print_table, printable
 
-app = typer.Typer(help="Show or clear the parses that are kept between runs.", no_args_is_help=True)
+app = typer.Typer(help="Show or clear what is kept between runs.", no_args_is_help=True)
+
+_HASHED = "[0-9a-f]" * 32 + "*"
+_PIPELINES = "spaCy pipelines"
 
 
 @app.command()
@@ -17,14 +20,11 @@ def info() -> None:
     """Show where the cache is, and how much it holds."""
     from rich.filesize import decimal
 
-    from opinionkit.analysis.cache import cache_folder, pipeline_folder, shard_folder
+    from opinionkit.analysis.cache import cache_folder
 
     rows = [
-        (name, f"{len(list(folder.glob(pattern))):,}", decimal(_size(folder)))
-        for name, folder, pattern in (
-            ("Shards of parsed text", shard_folder(), "*.npz"),
-            ("spaCy pipelines", pipeline_folder(), "*/meta.json"),
-        )
+        (name, f"{len(entries):,}", decimal(sum(map(_size, entries))))
+        for name, entries in _contents().items()
     ]
     out.print(printable(str(cache_folder())), soft_wrap=True)
     print_table("", ["Content", "Count", "Size"], rows)
@@ -36,23 +36,33 @@ def clear(
         bool, typer.Option("--all", help="Also delete the downloaded spaCy pipelines.")
     ] = False,
 ) -> None:
-    """Delete the parsed text. Runs and models do not depend on it."""
+    """Delete the parsed text and the plugins' outputs. Runs and models do not depend on them."""
     from rich.filesize import decimal
 
-    from opinionkit.analysis.cache import pipeline_folder, shard_folder
+    freed = 0
+    for name, entries in _contents().items():
+        for entry in entries if everything or name != _PIPELINES else ():
+            freed += _size(entry)
+            with suppress(FileNotFoundError):
+                (shutil.rmtree if entry.is_dir() else Path.unlink)(entry)
+    out.print(f"Freed {decimal(freed)}.")
 
-    # Never the cache folder itself, which the user may have pointed at one with other contents.
-    folders = [shard_folder(), pipeline_folder()] if everything else [shard_folder()]
-    size = sum(map(_size, folders))
-    for folder in filter(Path.exists, folders):
-        shutil.rmtree(folder)
-    out.print(f"Freed {decimal(size)}.")
+
+def _contents() -> dict[str, list[Path]]:
+    """Known by their names, since the user may have pointed the cache at a folder in use."""
+    from opinionkit.analysis.cache import output_folder, pipeline_folder, shard_folder
+
+    return {
+        "Shards of parsed text": list(shard_folder().glob(_HASHED)),
+        "Outputs of plugins": list(output_folder().glob(_HASHED)),
+        _PIPELINES: [meta.parent for meta in pipeline_folder().glob("*-[0-9]*/meta.json")],
+    }
 
 
-def _size(folder: Path) -> int:
+def _size(entry: Path) -> int:
     total = 0
-    for path in folder.rglob("*"):
-        # Another run may be writing a shard just now.
-        with suppress(FileNotFoundError):
+    # Another run may be moving its draft into place just now.
+    with suppress(FileNotFoundError):
+        for path in (entry, *entry.rglob("*")):
             total += path.stat().st_size if path.is_file() else 0
     return total

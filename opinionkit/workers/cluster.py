@@ -21,7 +21,7 @@ try:
     from distributed.comm import CommClosedError
 except ImportError as error:
     raise OpinionKitError(
-        "A scheduler address needs Dask. Install it with: pip install 'opinionkit[dask]'"
+        'A scheduler address needs Dask. In a clone of opinionkit, run: pip install ".[dask]"'
     ) from error
 
 

@@ -127,19 +127,22 @@ def test_nothing_is_kept_when_the_cache_is_off(shards):
     assert not shards.exists()
 
 
-def test_info_and_clear(cli, shards, tmp_path, monkeypatch):
+def test_info_and_clear(cli, tmp_path, monkeypatch):
     tokens(DOCUMENTS[:1])
     monkeypatch.setenv("OPINIONKIT_CACHE", str(tmp_path))
-    (tmp_path / "pipelines" / "some-1.0").mkdir(parents=True)
-    (tmp_path / "pipelines" / "some-1.0" / "meta.json").write_text("{}")
-    (tmp_path / "notes.txt").write_text("the user's own")
+    users_own = {tmp_path / name for name in ("notes.txt", "outputs/a.csv", "pipelines/etl/b.py")}
+    cached = ["pipelines/some-1.0/meta.json", f"outputs/{'0f' * 16}.db", f"outputs/{'a' * 64}/x"]
+    for path in (*users_own, *map(tmp_path.joinpath, cached)):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("{}")
 
     def shown():
         return " ".join(cli("cache", "info").stdout.split())
 
     assert str(tmp_path) in shown()
     assert "parsed text 1 " in shown()
+    assert "plugins 2 4 bytes" in shown()
     assert cli("cache", "clear").stdout.startswith("Freed")
-    assert "parsed text 0 0 bytes spaCy pipelines 1 2 bytes" in shown()
-    assert cli("cache", "clear", "--all").returncode == 0
-    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+    assert "text 0 0 bytes Outputs of plugins 0 0 bytes spaCy pipelines 1 2 bytes" in shown()
+    assert cli("cache", "clear", "--all").stdout == "Freed 2 bytes.\n"
+    assert {path for path in tmp_path.rglob("*") if path.is_file()} == users_own

@@ -155,5 +155,5 @@ def test_an_unreachable_scheduler_is_a_clear_error():
 def test_a_missing_extra_says_what_to_install(running, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "opinionkit.workers.cluster", raising=False)
-    with pytest.raises(OpinionKitError, match=r"opinionkit\[dask\]"):
+    with pytest.raises(OpinionKitError, match=r"pip install .*\[dask\]"):
         list(Workers(1, running.address).map(abs, [1]))
