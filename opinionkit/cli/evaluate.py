@@ -5,7 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from opinionkit.cli.configuring import ConfigFile, Overrides, Preset, Train, chosen_config
+from opinionkit.cli.configuring import (
+    ConfigFile,
+    Overrides,
+    PluginFiles,
+    Preset,
+    Train,
+    chosen_config,
+)
 from opinionkit.cli.console import err, print_table
 from opinionkit.cli.experimenting import (
     Domains,
@@ -33,6 +40,7 @@ def evaluate(
         Path | None,
         typer.Option("--model", metavar="DIR", help="Score a saved run or model, and fit nothing."),
     ] = None,
+    plugins: PluginFiles = None,
     domains: Domains = None,
     fine: Fine = False,
     pooled: Pooled = False,
@@ -66,6 +74,10 @@ def evaluate(
             "--model scores a model as it was saved. Leave out --train, --preset, --config, "
             "--set, --fine, --pooled, --hcrf and --ablate, which are for a new fit."
         )
+    if plugins and not model:
+        raise OpinionKitError(
+            '--plugin goes with --model. A config names its own, as plugin = "file.py:Name".'
+        )
     config = None if model else chosen_config(preset, config_file, overrides, gold, train, reading)
     corpora = [corpus.path for corpus in config.corpora] if config else gold or []
     for output in outputs or ():
@@ -89,7 +101,8 @@ def evaluate(
             )
         else:
             documents = read_documents(corpora, **reading)
-            evaluation = evaluating.evaluate_model(load(model), documents, **scoring)
+            saved = load(model, plugins=plugins or ())
+            evaluation = evaluating.evaluate_model(saved, documents, **scoring)
     if as_json:
         print(evaluation.to_json())
     else:
