@@ -56,6 +56,11 @@ def input_files(given: str | os.PathLike[str]) -> Iterator[InputFile]:
         raise CorpusError(f"{error.filename or name}: cannot be read: {error.strerror}.") from None
 
 
+def folder_entries(folder: Path) -> list[Path]:
+    """Return the files and folders in `folder`, without documentation and hidden files."""
+    return sorted(path for path in folder.iterdir() if not _DOCUMENTATION.fullmatch(path.name))
+
+
 def refuse_overwrite(
     output: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]]
 ) -> None:
@@ -77,18 +82,17 @@ def _matches(name: str, pattern: Path) -> Iterator[InputFile]:
     if not matches:
         raise CorpusError(f"{name}: no such file or folder. Check the path.")
     seen: set[Path] = set()
-    for match in matches:
-        yield from _entry(Path(match), seen)
+    for match in map(Path, matches):
+        if not _DOCUMENTATION.fullmatch(match.name):
+            yield from _entry(match, seen)
 
 
 def _folder(folder: Path, seen: set[Path]) -> Iterator[InputFile]:
-    for path in sorted(folder.iterdir()):
+    for path in folder_entries(folder):
         yield from _entry(path, seen)
 
 
 def _entry(path: Path, seen: set[Path]) -> Iterator[InputFile]:
-    if _DOCUMENTATION.fullmatch(path.name):
-        return
     if not path.exists():
         raise CorpusError(f"{path}: the link leads nowhere. Repair or remove it.")
     # Links may form a loop, or lead to one file twice.

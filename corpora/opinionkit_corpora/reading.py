@@ -146,6 +146,7 @@ def _read(
 ) -> Iterator[Record]:
     summary = source.summary
     summary.format = getattr(reader, "name", source.options.format)
+    has_text = False
     for record in _guarded(reader, source):
         if kind and not isinstance(record, kind):
             mismatch = f"it holds {_plural(type(record))}, not {_plural(kind)}"
@@ -156,7 +157,10 @@ def _read(
         if not summary.records:
             report.files.append(summary)
         summary.records += 1
+        has_text = has_text or not isinstance(record, Document) or bool(record.text.strip())
         yield record
+    if summary.records > 1 and not has_text:
+        source.warn(None, "every text is empty. Check the format, or give --column text=NAME.")
     if not summary.records and not named:
         _ignore(source, report, f"it holds no {_plural(kind)}")
 

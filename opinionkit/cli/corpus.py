@@ -29,6 +29,7 @@ from opinionkit_corpora import (
     to_native,
     write_documents,
 )
+from opinionkit_corpora.inputs import folder_entries
 
 app = typer.Typer(help="Look at, convert and compare corpora.", no_args_is_help=True)
 
@@ -37,7 +38,10 @@ Inputs = Annotated[
 ]
 Annotators = Annotated[
     list[str],
-    typer.Argument(metavar="INPUT...", help="A file or folder for each annotator, or one table."),
+    typer.Argument(
+        metavar="INPUT...",
+        help="A file or folder for each annotator, a folder of those, or one table of assessors.",
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.")]
@@ -131,6 +135,8 @@ def _validate(inputs: list[str], encoding: str | None, as_json: bool) -> None:
 
 def _annotations(inputs: list[str], reading: dict[str, Any]) -> dict[str, Iterable[Document]]:
     """Name each annotator as briefly as keeps them apart."""
+    if len(inputs) == 1 and Path(inputs[0]).is_dir() and reading.get("format") != "assessors":
+        inputs = [str(path) for path in folder_entries(Path(inputs[0]))] or inputs
     numbered = [f"{number}: {given}" for number, given in enumerate(inputs, 1)]
     choices = ([Path(given).stem for given in inputs], inputs, numbered)
     names = next(names for names in choices if len(set(names)) == len(inputs))

@@ -79,8 +79,12 @@ def print_summary(summary: Mapping[str, Any]) -> None:
     ]
     title = f"The first {_SHOWN} of {len(files):,} files" if len(files) > _SHOWN else ""
     print_table(title, ["File", "Format", "Encoding", "Records"], rows_of_files)
-    if columns := dict.fromkeys(pair for file in files for pair in file["columns"].items()):
-        print_table("", ["Field", "Column"], columns)
+    layouts: dict[tuple[tuple[str, str], ...], str] = {}
+    for file in files[:_SHOWN]:
+        if file["columns"]:
+            layouts.setdefault(tuple(file["columns"].items()), file["name"])
+    for columns, name in layouts.items():
+        print_table(name if len(files) > 1 else "", ["Field", "Column"], columns)
     if summary["problems"]:
         problems = (problem.values() for problem in summary["problems"])
         print_table("Skipped", ["File", "Line", "Fault"], map(list, problems))

@@ -24,6 +24,9 @@ _FIELD_OF_TAG = {
     **{tag: tag for tag in ("query", "grade")},
 }
 _BODY_TAGS = {"text", "lp", "leadpara"}
+_STAND_INS = {"doc", "body", "content", "abstract", "abst"}
+"""What holds the text of a document that has no `<TEXT>`."""
+_INLINE = {"a", "b", "i", "u", "em", "strong", "f"}
 _BREAKS = {"p", "br", "h1", "h2", "h3", "h4", "h5", "li", "tr", "tablerow"}
 _OPINION_TAGS = {tag.lower(): tag for tag in OpinionTag}
 _TEXT_TAG = re.compile(r"<text[\s>]", re.IGNORECASE)
@@ -37,13 +40,14 @@ _FBIS_PREAMBLE = re.compile(
 class _Article(Handler):
     """Sorts a record's text into its fields and its body."""
 
-    def __init__(self, *, all_body: bool) -> None:
+    def __init__(self, *, has_text_tag: bool, all_body: bool) -> None:
         self.fields: dict[str, list[str]] = {}
         self.attributes: dict[str, str] = {}
         self.body = Body()
         self.has_tags_outside_body = False
         self._field: str | None = None
-        self._in_body = all_body
+        self._has_text_tag = has_text_tag
+        self._in_body = self._all_body = all_body and not has_text_tag
         self._in_sentence = False
         self._outer: list[tuple[str | None, bool, bool, bool]] = []
 
@@ -64,13 +68,19 @@ class _Article(Handler):
         elif tag in _BODY_TAGS:
             self._field, self._in_body = None, True
             self.body.raw.append(PARAGRAPH)
-        elif tag in _FIELD_OF_TAG:
+        elif tag in _FIELD_OF_TAG and not self._is_part_of_text(_FIELD_OF_TAG[tag]):
             self._field = _FIELD_OF_TAG[tag]
             self.fields.setdefault(self._field, []).append(" ")
         elif tag in _BREAKS:
             self.text(PARAGRAPH)
-        elif tag == "doc":
+        elif not (self._has_text_tag or self._all_body or tag in _INLINE):
+            self._in_body = tag in _STAND_INS
+        if tag == "doc":
             self.attributes.update(attributes)
+
+    def _is_part_of_text(self, field: str) -> bool:
+        """A `<DATE>` or `<PRODUCT>` inside `<TEXT>` marks a mention, which must stay there."""
+        return self._has_text_tag and self._in_body and field not in ("id", "title", "annotation")
 
     def shut(self, tag: str) -> None:
         self._field, self._in_body, self._in_sentence, marks = self._outer.pop()
@@ -100,9 +110,8 @@ def articles(
         if tagged and (breach := next((b for b in breaches(record) if b.fatal), None)):
             source.reject(breach.line, breach.message)
             continue
-        article = _Article(
-            all_body=(tagged or not needs_id) and not _TEXT_TAG.search(record.markup)
-        )
+        has_text_tag = bool(_TEXT_TAG.search(record.markup))
+        article = _Article(has_text_tag=has_text_tag, all_body=tagged or not needs_id)
         try:
             parser.parse(record.markup, article)
             document = _document(article, None if needs_id else f"{source.stem}:{number}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from opinionkit_corpora.markup.elements import elements, opens_with
-from opinionkit_corpora.markup.sgml import unescape, without_comments
+from opinionkit_corpora.markup.sgml import ATTRIBUTE, unescape, without_comments
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.documents import TableReader
 from opinionkit_corpora.tables.survey import Row
@@ -25,8 +25,13 @@ class BlitzerReader(TableReader):
     def rows(self, source: Source) -> Iterator[Row]:
         for line, written, _ in elements(source, "review", source.detected_encoding):
             markup = without_comments(written)
-            cells: dict[str, object] = {}
             position = markup.index(">")
+            cells: dict[str, object] = {
+                name: unescape(value.strip("\"'"))
+                for name, value in re.findall(ATTRIBUTE, markup[:position])
+            }
+            if not _START_TAG.search(markup, position):
+                cells["text"] = unescape(markup[position + 1 : markup.rindex("<")].strip())
             while tag := _START_TAG.search(markup, position):
                 end = tag.end() if tag[2] else markup.find(f"</{tag[1]}>", tag.end())
                 if end < 0:

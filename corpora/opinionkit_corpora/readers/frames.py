@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from opinionkit_corpora.errors import missing_extra
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.documents import TableReader, flattened
 from opinionkit_corpora.tables.survey import Row
@@ -22,7 +23,7 @@ class ParquetReader(TableReader):
         try:
             import pyarrow.parquet
         except ImportError:
-            raise source.error(None, "Parquet needs: pip install 'opinionkit[parquet]'") from None
+            raise source.error(None, missing_extra("parquet")) from None
         with source.open() as stream:
             try:
                 batches = pyarrow.parquet.ParquetFile(stream).iter_batches(batch_size=1024)

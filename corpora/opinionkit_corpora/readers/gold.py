@@ -80,12 +80,14 @@ class StrengthReader(Reader):
     @staticmethod
     def _sentences(source: Source) -> Iterator[tuple[str, str, SentenceSpan]]:
         rows = ((line, [cell.strip() for cell in cells]) for line, cells in delimited_cells(source))
-        below_titles = dropwhile(lambda row: not re.search(r"\d_\d", "".join(row[1][:1])), rows)
+        below_titles = dropwhile(
+            lambda row: not re.search(r"\d_\d|\t[-+]?\d", "\t".join(row[1][:2])), rows
+        )
         for line, cells in below_titles:
             try:
                 if not any(cells):
                     continue
-                if len(cells) < 3 or any(cells[3:]):
+                if len(cells) < 3 or not cells[2] or any(cells[3:]):
                     raise BadRecordError("expected three cells: an id, a rating and a sentence.")
                 identifier, rating, sentence = cells[:3]
                 mark = parse_verdict(rating)

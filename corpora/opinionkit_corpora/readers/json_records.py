@@ -38,7 +38,8 @@ class JsonLinesReader(TableReader):
             except RecursionError:
                 source.reject(line, TOO_DEEP)
             except ValueError as error:
-                source.reject(line, f"the line is not a whole JSON object: {cause(error)}.")
+                shown = excerpt(text, 30)
+                source.reject(line, f"{shown} is not a whole JSON object: {cause(error)}.")
             else:
                 yield from _row(source, line, value)
 

@@ -93,10 +93,9 @@ class KuReader(TrecReader):
         return articles(source, self.records(source), needs_id=False)
 
     def records(self, source: Source) -> Iterator[Element]:
-        default = NtcirReader.encoding if NtcirReader.recognises(source) else "utf-8"
-        encoding = markup_encoding(source, default)
         if opens_with(source, "doc"):
-            return _documents(source, encoding)
+            return (NtcirReader if NtcirReader.recognises(source) else TrecReader)().records(source)
+        encoding = markup_encoding(source, "utf-8")
         text = whole_text(source, encoding)
         if len(re.findall(r"<DOC_ATTITUDE\b", text, re.IGNORECASE)) > 1:
             return elements(source, "doc_attitude", encoding)

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from typing import Any
 
-from opinionkit_corpora.errors import CorpusError, suggestion
+from opinionkit_corpora.errors import CorpusError, missing_extra, suggestion
 from opinionkit_corpora.limits import MAX_WHOLE_FILE_CHARACTERS
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.columns import found_columns
@@ -48,7 +48,7 @@ def _workbook(source: Source) -> Iterator[Any]:
     try:
         import openpyxl
     except ImportError:
-        raise source.error(None, "Excel files need: pip install 'opinionkit[excel]'") from None
+        raise source.error(None, missing_extra("excel")) from None
     with source.open() as stream:
         unpacked = sum(member.file_size for member in zipfile.ZipFile(stream).infolist())
         if unpacked > MAX_WHOLE_FILE_CHARACTERS:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -113,4 +114,8 @@ def _string(value: Mapping[str, object], field: str) -> str | None:
             f"the {field} is {excerpt(cell)}, not text (--column {field}=NAME picks another)."
         )
     text = str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
-    return text if field == "text" or text.isascii() else _SURROGATE.sub("\ufffd", text)
+    if field == "text" or text.isascii():
+        return text
+    if field in ("product", "topic"):  # Reviews are grouped by these, however an accent is stored.
+        text = unicodedata.normalize("NFC", text)
+    return _SURROGATE.sub("\ufffd", text)

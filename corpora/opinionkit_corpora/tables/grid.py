@@ -13,6 +13,7 @@ from opinionkit_corpora.tables.survey import Row
 Cells = Sequence[object]
 HEADER_ROWS = 30
 """How far down a header may stand, below titles and notes."""
+_FENCE = re.compile(r"```\w*")
 _TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|average|mean):?", re.IGNORECASE)
 
 
@@ -32,7 +33,7 @@ def named_rows(
     A `ragged` grid leaves out the empty cells at the end of a row.
     """
     tidied = ((line, [_tidy(cell) for cell in cells]) for line, cells in grid)
-    rows = ((line, cells) for line, cells in tidied if any(cell is not None for cell in cells))
+    rows = ((line, cells) for line, cells in tidied if not _is_layout(cells))
     top = list(islice(rows, HEADER_ROWS))
     if not top:
         return
@@ -64,8 +65,14 @@ def named_rows(
         yield line, dict(zip(names, padded, strict=False))
 
 
+def _is_layout(cells: Cells) -> bool:
+    """Say whether a row is empty, or the fence around a table that was copied from Markdown."""
+    filled = [cell for cell in cells if cell is not None]
+    return not filled or (len(filled) == 1 and bool(_FENCE.fullmatch(str(filled[0]))))
+
+
 def _fault(cells: Cells, width: int, text_at: int) -> str | None:
-    counts = f"the row has {len(cells)} cells but the header has {width}"
+    counts = f"the header has {width} cells and this row has {len(cells)}"
     if any(cell is not None for cell in cells[width:]):
         return f"{counts}; a text with a separator in it needs quotes."
     if len(cells) <= text_at:

@@ -17,6 +17,8 @@ _WORDS = {
     Polarity.OTHER: "other neutral neu mixed mix nr conflict 中性 中评",
 }
 _POLARITY_OF_WORD = {word: polarity for polarity, words in _WORDS.items() for word in words.split()}
+_POLARITY_OF_WORD["not recommended"] = Polarity.NEGATIVE
+_DEGREE = re.compile(r"^(?:very|extremely|strongly|somewhat|slightly)[ _-]")
 _MISSING = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n"}
 _NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 _NUMBER = r"[+-]?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?"
@@ -35,6 +37,10 @@ class Mark:
     value: float
     best: float | None = None
 
+    @property
+    def fits_stars(self) -> bool:
+        return 1 <= self.value <= 5 and self.best in (None, 5)
+
 
 def is_missing(cell: object) -> bool:
     """Say whether a cell is blank, or one of the usual ways to write that."""
@@ -45,7 +51,7 @@ def parse_polarity(cell: object) -> Polarity | None:
     """Read `positive`, `neg`, `neutral` and their kin."""
     if is_missing(cell):
         return None
-    if polarity := _POLARITY_OF_WORD.get(str(cell).strip().lower()):
+    if polarity := _named_polarity(_folded(str(cell))):
         return polarity
     raise BadRecordError(f"the polarity {excerpt(cell)} is not positive, negative or other.")
 
@@ -59,9 +65,9 @@ def parse_verdict(cell: str) -> Mark | Polarity | None:
     if drawn := _DRAWN.fullmatch(spelled):
         full, half, empty = map(len, drawn.groups())
         return Mark(full + half / 2, full + half + empty if empty else None)
-    spelled = " ".join(unicodedata.normalize("NFKC", cell).lower().replace("−", "-").split())
-    if spelled in _POLARITY_OF_WORD:
-        return _POLARITY_OF_WORD[spelled]
+    spelled = _folded(cell)
+    if polarity := _named_polarity(spelled):
+        return polarity
     if match := _RATING.fullmatch(spelled.removeprefix("'")):
         value = _number(_NUMBER_WORDS.get(match["value"], match["value"]))
         return Mark(value, _number(match["best"]) if match["best"] else None)
@@ -89,6 +95,14 @@ def to_stars(mark: Mark, scale: tuple[float, float] | None) -> float:
     if not min(worst, best) <= mark.value <= max(worst, best):
         raise BadRecordError(f"the rating {mark.value:g} is not within {worst:g} to {best:g}.")
     return mark.value if (worst, best) == STARS else 1 + 4 * (mark.value - worst) / (best - worst)
+
+
+def _folded(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).lower().replace("−", "-").split())
+
+
+def _named_polarity(spelled: str) -> Polarity | None:
+    return _POLARITY_OF_WORD.get(_DEGREE.sub("", spelled.removesuffix(".")))
 
 
 def _number(text: str) -> float:
