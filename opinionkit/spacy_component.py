@@ -29,17 +29,8 @@ class SentenceRater:
         self._model: Model | None = None
         _add_extensions()
 
-    @property
-    def model(self) -> "Model":
-        """Loaded on first use. Assign one that needs `plugins`, or that was never saved."""
-        if self._model is None:
-            from opinionkit.storage.models import load
-
-            self._model = load(self._folder)
-        return self._model
-
-    @model.setter
-    def model(self, model: "Model") -> None:
+    def use(self, model: "Model") -> None:
+        """Rate with this model: one that needs `plugins`, or that was never saved."""
         self._model = model
 
     def __call__(self, doc: Doc) -> Doc:
@@ -55,7 +46,7 @@ class SentenceRater:
     def to_disk(self, path: Path, *, exclude: Sequence[str] = ()) -> None:
         """Keep a copy of the model with the pipeline, unless it is the general one."""
         if self._folder is not None or self._model is not None:
-            self.model.save(path, overwrite=True)
+            self._loaded().save(path, overwrite=True)
 
     def from_disk(self, path: Path, *, exclude: Sequence[str] = ()) -> Self:
         if Path(path).exists():
@@ -74,12 +65,20 @@ class SentenceRater:
         vars(self).update(cloudpickle.loads(state))
         _add_extensions()
 
+    def _loaded(self) -> "Model":
+        # Not a property called `model`: spaCy looks at that before `from_disk` has set the folder.
+        if self._model is None:
+            from opinionkit.storage.models import load
+
+            self._model = load(self._folder)
+        return self._model
+
     def _rate(self, docs: Sequence[Doc]) -> None:
         from opinionkit.workers import Workers
 
         sentences = [self._sentences(doc) for doc in docs]
         # Spreading the work over processes is for spaCy's n_process to do.
-        model = replace(self.model, _workers=Workers(1))
+        model = replace(self._loaded(), _workers=Workers(1))
         results = model.predict(map(_document, docs, sentences))
         spans = (sentence for of_doc in sentences for sentence in of_doc)
         for span, result in zip(spans, results, strict=True):
@@ -92,7 +91,7 @@ class SentenceRater:
         from opinionkit.analysis.splitting import Splitter
 
         if not doc.has_annotation("SENT_START"):
-            spans = Splitter(self.model._parser.language).split(doc.text)
+            spans = Splitter(self._loaded()._parser.language).split(doc.text)
             starts = {start for start, _ in spans[1:]}
             for token in doc:
                 token.is_sent_start = token.i == 0 or token.idx in starts
@@ -128,5 +127,12 @@ def _document(doc: Doc, sentences: Sequence[Span]) -> "Document":
     stars: Any = doc._.stars
     if stars is not None and not 1 <= stars <= 5:
         raise OpinionKitError(f"doc._.stars is {stars}. Give stars from 1 to 5, or None.")
-    spans = tuple(SentenceSpan(it.start_char, it.end_char) for it in sentences)
+    spans = tuple(SentenceSpan(*_without_spaces(sentence)) for sentence in sentences)
     return Document("", doc.text, stars, sentences=spans)
+
+
+def _without_spaces(sentence: Span) -> tuple[int, int]:
+    """spaCy counts line breaks into a sentence, and opinionkit does not."""
+    text = sentence.text
+    start = sentence.end_char - len(text.lstrip())
+    return start, start + len(text.strip())

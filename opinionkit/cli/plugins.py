@@ -116,7 +116,7 @@ def check(
 
 def _options(options: dict[str, dict[str, Any]]) -> str:
     return ", ".join(
-        name if option["default"] is None else f"{name}={json.dumps(option['default']):.40}"
+        name if option["default"] is None else f"{name}={json.dumps(option['default'])}"
         for name, option in options.items()
     )
 

@@ -1,9 +1,11 @@
 """Turning an exception inside a plugin into a message for its author."""
 
+import linecache
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from types import FrameType
 
 from opinionkit.analysis.text import Sentence
 from opinionkit.errors import OpinionKitError, PluginError
@@ -53,8 +55,9 @@ def keep_clues(error: BaseException) -> tuple[str, str, str]:
 
     They are kept on the error, because its traceback stays behind when it leaves a worker.
     """
+    place = _place(error)
     clues: tuple[str, str, str] = vars(error).setdefault(
-        _CLUES, (_sentence_in_hand(error), _place(error), hint(error))
+        _CLUES, (_sentence_in_hand(error), place, hint(error, place))
     )
     return clues
 
@@ -90,14 +93,23 @@ def quote(text: str) -> str:
 
 def _place(error: BaseException) -> str:
     """The last line that ran in the plugin's own file, which is the first outside the core."""
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if _CORE not in Path(frame.filename).parents
-        and Path(frame.filename).name not in ("contextlib.py", "<string>")
+    places = [
+        (_file_of(frame), number)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if _CORE not in Path(frame.f_code.co_filename).parents
+        and Path(frame.f_code.co_filename).name not in ("contextlib.py", "<string>")
     ]
-    own = [frame for frame in frames if frame.filename == frames[0].filename]
-    return f"{own[-1].filename}:{own[-1].lineno}: {own[-1].line}".removesuffix(": ") if own else ""
+    if not places:
+        return ""
+    file, number = next(place for place in reversed(places) if place[0] == places[0][0])
+    linecache.checkcache(file)
+    return f"{file}:{number}: {linecache.getline(file, number).strip()}".removesuffix(": ")
+
+
+def _file_of(frame: FrameType) -> str:
+    """cloudpickle drops the file's name from the code that it sends to a worker."""
+    name = frame.f_code.co_filename
+    return str(frame.f_globals.get("__file__", name)) if name == "<dynamic-code>" else name
 
 
 def _sentence_in_hand(error: BaseException) -> str:

@@ -21,8 +21,8 @@ _FROM_SPACY = {
 }
 
 
-def hint(error: BaseException) -> str:
-    """What to write instead, where the error shows what was meant."""
+def hint(error: BaseException, line: str) -> str:
+    """What to write instead, where the error and the plugin's line show what was meant."""
     message = str(error)
     if isinstance(error, FrozenInstanceError) or any(
         words in message for words in ("can't set attribute", "is read-only")
@@ -30,6 +30,10 @@ def hint(error: BaseException) -> str:
         return _READ_ONLY
     if isinstance(error, TypeError) and "Sentence" in message and "str" in message:
         return "A sentence is a sequence of tokens. Its text is sentence.text."
+    if isinstance(error, TypeError) and "Phrase.__init__() takes" in message:
+        return "Name all but the span, as in Phrase(token, rating=1.5)."
+    if isinstance(error, KeyError) and "self.experts[" in line:
+        return f"To use another expert, declare it: def requires(self): return [{message}]"
     if isinstance(error, AttributeError) and error.name:
         return _missing_attribute(error.obj, error.name)
     return ""
@@ -49,6 +53,15 @@ def _missing_attribute(owner: object, name: str) -> str:
         return f"A {noun} is not a string. Write {noun}.text.{name}."
     if isinstance(owner, Sentence) and name in ("rating", "stars", "polarity", "label"):
         return "A sentence carries no stars. An expert sees them in fit, as review.rating."
+    if isinstance(owner, Review) and hasattr(Sentence, name):
+        return "A corpus yields reviews. Loop over review.sentences, or corpus.sentences()."
+    if isinstance(owner, Sentence | Review):
+        public = (it for it in dir(owner) if not it.startswith("_"))
+        return f"A {type(owner).__name__.lower()} has: {', '.join(public)}."
+    if isinstance(owner, tuple) and name == "text":
+        return 'A slice is a tuple of tokens. Write " ".join(token.text for token in tokens).'
+    if isinstance(owner, Plugin) and name in owner.Options.model_fields:
+        return f"It is an option. Write self.options.{name}."
     if isinstance(owner, Plugin) and hasattr(owner, "fit"):
         return f"If fit sets self.{name}, return it from state and set it again in restore."
     return ""

@@ -87,11 +87,16 @@ def _as_tokens(span: Any) -> Sequence[Token]:
 
 
 class Expert(Plugin):
-    """Finds phrases that carry an opinion. Only `phrases` must be written."""
+    """Finds phrases that carry an opinion. Only `phrases`, or else `batch`, must be written."""
 
     def phrases(self, sentence: Sentence) -> Iterable[Phrase]:
         """The sentence's phrases. To abstain, yield none."""
-        raise NotImplementedError(f"{type(self).__name__} needs a phrases(self, sentence) method")
+        if type(self).batch is Expert.batch:
+            raise NotImplementedError(
+                f"{type(self).__name__} needs a phrases(self, sentence) method"
+            )
+        (found,) = self.batch([sentence])
+        return found
 
     def batch(self, sentences: Sequence[Sentence]) -> Iterable[Iterable[Phrase]]:
         """The phrases of each sentence in turn. Override it where many at once are faster."""

@@ -1,6 +1,7 @@
 """From the names in a config to plugins that are ready to use."""
 
 import graphlib
+import logging
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +11,7 @@ from typing import Any
 
 from opinionkit.config.schema import Config, PluginConfig
 from opinionkit.errors import ConfigError, PluginError, suggest
-from opinionkit.guards.blame import blame
+from opinionkit.guards.blame import BadResultError, blame
 from opinionkit.interfaces.expert import Expert
 from opinionkit.interfaces.label import Label
 from opinionkit.interfaces.plugin import Plugin
@@ -19,6 +20,8 @@ from opinionkit.language import Language
 from opinionkit.registry.definitions import Definition
 from opinionkit.registry.installed import describe_clash, installed
 from opinionkit.registry.local_files import LocalFile, run_file, send_by_value, split_reference
+
+log = logging.getLogger(__name__)
 
 KINDS = {"experts": "expert", "labels": "label", "similarities": "similarity"}
 """The kind of the plugins in each section of a config."""
@@ -63,6 +66,17 @@ class Registry:
         """The section and name of each passed plugin that needs no more config to take part."""
         for section in ("experts", "similarities"):
             yield from ((section, name) for kind, name in self._given if kind == KINDS[section])
+
+    def warn_of_idle_labels(self, config: Config) -> None:
+        """A label that is passed does nothing until a table gives it a source."""
+        used = {table.plugin or name for name, table in config.labels.items()}
+        for kind, name in self._given:
+            if kind == "label" and name not in used:
+                log.warning(
+                    "The label '%s' is not used. Give it a source, as in "
+                    'overrides={"labels.%s.source": "document"}.',
+                    *(name, name),
+                )
 
     def package_of(self, section: str, reference: str) -> dict[str, str]:
         """Where a plugin came from, for the record in a saved model."""
@@ -180,6 +194,8 @@ def of_kind(kind: str, definition: Definition) -> Definition:
 
 def requirements(title: str, plugin: Plugin) -> Sequence[str]:
     with blame(title, "in requires"):
+        if not callable(plugin.requires):
+            raise BadResultError(f"write a method: def requires(self): return {plugin.requires!r}")
         required = plugin.requires()
         return [required] if isinstance(required, str) else list(required)
 

@@ -24,6 +24,7 @@ INTERFACES: dict[str, type] = {
     "similarity": Similarity,
     "reader": Reader,
 }
+_KEYWORDS = inspect.Parameter.VAR_KEYWORD
 _TABLES: dict[str, type[PluginConfig]] = {
     "expert": ExpertConfig,
     "label": LabelConfig,
@@ -88,7 +89,7 @@ class Definition:
         with blame(self.title, "while it was being created"):
             if self.kind == "reader":
                 return (prototype if is_class else type(prototype))(checked)
-            plugin = prototype(**options) if is_class else copy.copy(prototype)
+            plugin = prototype(**options) if is_class else _copy_with(prototype, checked)
             # A constructor of the plugin's own need not have called its base's.
             if not is_class or "options" not in vars(plugin):
                 plugin.options = checked
@@ -97,6 +98,15 @@ class Definition:
 
     def _prototype(self) -> Any:
         return self.target if _interface_kind(self.target) else FunctionExpert(self.target)
+
+
+def _copy_with(instance: Any, options: Any) -> Any:
+    """A copy, whose constructor runs again if it may have derived something from other options."""
+    twin = copy.copy(instance)
+    parameters = inspect.signature(twin.__init__).parameters.values()
+    if options != instance.options and [it.kind for it in parameters] == [_KEYWORDS]:
+        twin.__init__(**dict(options))
+    return twin
 
 
 def table_keys(kind: str) -> set[str]:

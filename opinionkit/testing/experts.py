@@ -2,7 +2,7 @@
 
 import math
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,10 +12,11 @@ from opinionkit.errors import OpinionKitError
 from opinionkit.guards.blame import PluginFaultError, blame, quote
 from opinionkit.guards.experts import find_phrases, find_verdicts, pool_features
 from opinionkit.guards.state import checked_state
-from opinionkit.interfaces.expert import Expert, as_number
+from opinionkit.interfaces.expert import Expert, Phrase, as_number
 from opinionkit.scale import MAX_RATING
 from opinionkit.storage.models import read_state, write_state
 from opinionkit.testing.trial import CheckError, Trial
+from opinionkit_corpora import Polarity
 
 Answer: TypeAlias = dict[str, Any]
 """All that an expert says of one sentence, flat, so that two are easy to compare."""
@@ -24,11 +25,25 @@ _TOLERANCE = 1e-3
 """Neural networks round differently in batches of different shapes."""
 
 
+class _Unbatched(Expert):
+    """Asks an expert through its `phrases`, as other plugins may, even if it has a `batch`."""
+
+    def __init__(self, expert: Expert) -> None:
+        self._expert = expert
+
+    def phrases(self, sentence: Sentence) -> Iterable[Phrase]:
+        return self._expert.phrases(sentence)
+
+    def verdict(self, phrases: Sequence[Phrase]) -> float | Polarity | None:
+        return self._expert.verdict(phrases)
+
+
 def check_results(trial: Trial) -> str | None:
     answers = _answers_on_sample(trial, trial.plugin)
-    with blame(trial.definition.title, "in word_ratings"):
-        for word, rating in trial.plugin.word_ratings().items():
-            as_number(f"rating of {word!r}", rating)
+    for method in ("learned", "word_ratings"):
+        with blame(trial.definition.title, f"in {method}"):
+            for word, rating in getattr(trial.plugin, method)().items():
+                as_number(f"rating of {word!r}", rating)
     if not any(answers):
         return (
             "It abstained on every sentence, so the other checks show little. Give it text that "
@@ -82,6 +97,9 @@ def check_batch(trial: Trial) -> None:
         "and find the context in sentence.siblings."
     )
     _compare(trial, together, alone[::-1], "alone", remedy)
+    singly = _answers(name, sentences, _Unbatched(trial.plugin))
+    remedy = "Make batch and phrases agree, or write only one of them."
+    _compare(trial, together, singly, "from phrases", remedy)
 
 
 def check_odd_text(trial: Trial) -> None:

@@ -20,6 +20,7 @@ from opinionkit.registry.assembly import Registry, requirements
 from opinionkit.registry.definitions import Definition
 from opinionkit.testing.samples import ODD_TEXTS, REVIEWS
 from opinionkit.workers import Workers
+from opinionkit_corpora import Document
 
 R = TypeVar("R")
 
@@ -39,10 +40,11 @@ class Trial:
     examples: Sequence[Any]
     language: str
     registry: Registry
+    samples: Sequence[Document] = REVIEWS
 
     @cached_property
     def corpus(self) -> Corpus:
-        return analyse([*self.examples, *REVIEWS], self.language)
+        return analyse([*self.examples, *self.samples], self.language)
 
     @cached_property
     def odd_corpus(self) -> Corpus:
