@@ -72,6 +72,7 @@ def test_complaints(text):
         "I have never seen such a beautiful film.",
         "I have never had a better phone.",
         "The setup was hassle-free.",
+        "It is at least sturdy.",
         'The 10" screen is great on the 7" stand.',
         "I would definitely buy it again.",
     ],
