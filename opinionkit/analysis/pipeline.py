@@ -69,7 +69,7 @@ def _locate(pipeline: Pipeline) -> str | Path:
     if download and download.needs and not find_spec(download.needs):
         raise OpinionKitError(
             f"The spaCy pipeline {name} needs {download.needs}, which is not installed. "
-            f'Install it with: pip install "opinionkit[{download.extra}]"'
+            f'In a clone of opinionkit, run: pip install ".[{download.extra}]"'
         )
     # spacy.load would import any package of that name, so only real pipelines are passed on.
     if entry_points(group="spacy_models", name=name):

@@ -23,33 +23,45 @@ def segment_marks(
     the writer's opinion, which has an implicit holder.
     """
     marks = []
-    running: list[Mark] = []
+    running: dict[int, Mark] = {}
     has_main = False
-    for statement in statements:
-        start = statement.start
-        segment = Mark(OpinionTag.SEGMENT, start, statement.end or len(tokens), _PRESERVED)
-        joint = _joint(tokens, start, coordinators) if running else None
-        if joint is not None and joint > running[-1].start:
+    for statement in sorted(statements, key=lambda statement: statement.start):
+        holder, operator = statement.holder, statement.operator
+        marks.append(Mark(OpinionTag.OPERATOR, operator.start, operator.stop, _PRESERVED))
+        joint = _joint(tokens, statement.start, coordinators)
+        if statement.continues is not None:
+            while statement.continues in running and statement.continues != max(running):
+                _close(running.popitem()[1], tokens, joint or statement.start)
+            continue
+        segment = Mark(
+            OpinionTag.SEGMENT, statement.start, statement.end or len(tokens), _PRESERVED
+        )
+        if running and joint and joint > running[max(running)].start:
             pause = any(token.pos == "PUNCT" for token in tokens[joint - 1 : joint + 1])
             for _ in range(len(running) if pause else 1):
-                _close(running.pop(), tokens, joint)
+                _close(running.popitem()[1], tokens, joint)
         if statement.end is None:
             if running:
                 _close(segment, tokens, segment.end)
-            elif not has_main and len(statements) == 1:
+            elif joint and not has_main:
+                # "It is great, but Ann says ...".
+                marks.append(_writers_segment(len(tokens)))
+                _close(marks[-1], tokens, joint)
+            elif not has_main:
                 # As in Ku's figures, the segment takes in what leads up to the holder.
                 segment.start = 0
-            running.append(segment)
+            running[operator.start] = segment
         has_main |= statement.end is None or segment.end - segment.start == len(tokens)
-        holder, operator = statement.holder, statement.operator
-        marks += [segment, Mark(OpinionTag.OPERATOR, operator.start, operator.stop, _PRESERVED)]
+        marks.append(segment)
         if holder:
             marks.append(Mark(OpinionTag.HOLDER, holder.start, holder.stop, "EXP"))
         else:
             segment.children.append(_implicit_holder(segment.start))
-    if has_main:
-        return marks
-    return [Mark(OpinionTag.SEGMENT, 0, len(tokens), _PRESERVED, [_implicit_holder(0)]), *marks]
+    return marks if has_main else [_writers_segment(len(tokens)), *marks]
+
+
+def _writers_segment(end: int) -> Mark:
+    return Mark(OpinionTag.SEGMENT, 0, end, _PRESERVED, [_implicit_holder(0)])
 
 
 def _implicit_holder(position: int) -> Mark:

@@ -18,6 +18,8 @@ class Statement(NamedTuple):
     start: int
     end: int | None
     """None where it runs on until the next statement or the end of the sentence."""
+    continues: int | None = None
+    """The verb whose holder it shares, as "warn" does in "they say ... and warn that ..."."""
 
 
 class _Tree:
@@ -55,7 +57,8 @@ class StatementFinder:
         self._subjects, self._passives = words("subject_labels"), words("passive_labels")
         self._agents, self._clauses = words("agent_labels"), words("clause_labels")
         self._conjuncts, self._asides = words("conjunct_labels"), words("aside_labels")
-        self._appositions = words("apposition_labels")
+        self._appositions, self._verdicts = words("apposition_labels"), words("verdict_labels")
+        self._objects = words("governed_labels")
 
     def find(self, tokens: Sequence[Token]) -> Iterator[Statement]:
         """The sentence's statements, in the order of their operators."""
@@ -72,20 +75,30 @@ class StatementFinder:
             elif operator := _spelt(tokens, token.i, token.lemma, self._verbs):
                 statement = self._verbal(tree, token, operator, floor)
             if statement:
-                floor = statement.operator.stop
+                # An aside may stand between another statement's holder and its operator.
+                floor = floor if token.dep in self._asides else statement.operator.stop
                 yield statement
 
     def _verbal(self, tree: _Tree, verb: Token, operator: range, floor: int) -> Statement | None:
         """`floor` is where the last operator ended, which no holder to the left may pass."""
         clause = tree.child(verb, self._clauses)
-        if not self._is_verb(tree, verb) or (verb.lemma in self._clausal and not clause):
+        passive = tree.child(verb, self._passives)
+        if not self._is_verb(tree, verb):
             return None
-        if tree.child(verb, self._passives):
+        # "She calls it slow" gives a verdict, and "it is called Max" a name.
+        verdict = not passive and tree.child(verb, self._verdicts)
+        if verb.lemma in self._clausal and not clause and not verdict:
+            return None
+        if passive:
             holder = self._agent(tree, verb)
             start = max(tree.starts[verb.i], floor)
         else:
-            holder = self._subject(tree, verb, floor) or _name_before(tree.tokens, verb.i, floor)
+            holder = self._subject(tree, verb, floor) or self._name(tree.tokens, verb, floor)
             start = min(holder.start, verb.i) if holder else verb.i
+            # "..., adding that it is safe".
+            appended = clause and tree.tokens[verb.i - 1].pos == "PUNCT"
+            if floor and not holder and (appended or verb.dep in self._conjuncts):
+                return Statement(operator, None, verb.i, None, continues=verb.head)
         # Without a holder or a clause, as in "hard to say", nothing is reported.
         if not holder and not clause:
             return None
@@ -117,9 +130,18 @@ class StatementFinder:
         subject = tree.child(verb, self._subjects)
         if subject is None or subject.i < floor:
             return None
+        # Within a report, a subject that lies clauses away is mostly the parser's mistake.
+        if floor and any(t.pos == "VERB" for t in tree.tokens[tree.ends[subject.i] : verb.i]):
+            return None
         if subject.tag in self._relatives and verb.dep in self._asides:
-            # "The critics who say ...".
-            subject = tree.tokens[verb.head]
+            # "The critics who say ...", unless the critics go on to say something else.
+            noun = tree.tokens[verb.head]
+            if noun.dep not in self._subjects or tree.tokens[noun.head].lemma not in self._verbs:
+                subject = noun
+        name = tree.child(subject, self._appositions)
+        if name and name.pos == "PROPN" and tree.starts[name.i] == subject.i + 1:
+            # "The spokesman John Smith".
+            subject = name
         start, end = max(tree.starts[subject.i], floor), tree.ends[subject.i]
         # The holder is the name alone, without its title or what is said of it.
         for child in tree.children[subject.i]:
@@ -135,9 +157,26 @@ class StatementFinder:
                 start = joints[-1] + 1
         return range(start, end) or None
 
+    def _name(self, tokens: Sequence[Token], verb: Token, floor: int) -> range | None:
+        """The nouns just before a verb to which the parser gave no subject, unless an object."""
+        lowest = max(floor, verb.i - _MAX_HOLDER_LENGTH)
+        end = verb.i
+        while end > lowest and tokens[end - 1].pos == "ADV":
+            end -= 1
+        start = end
+        while start > lowest and _may_name(tokens[start - 1]):
+            start -= 1
+        return (
+            range(start, end) if start < end and tokens[end - 1].dep not in self._objects else None
+        )
+
     def _agent(self, tree: _Tree, verb: Token) -> range | None:
         by = tree.child(verb, self._agents)
         return (range(by.i + 1, tree.ends[by.i]) or None) if by else None
+
+
+def _may_name(token: Token) -> bool:
+    return token.pos in _NOMINAL_POS or (len(token.text) == 1 and token.text.isupper())
 
 
 def _spelt(tokens: Sequence[Token], i: int, word: str, names: frozenset[str]) -> range | None:
@@ -148,24 +187,9 @@ def _spelt(tokens: Sequence[Token], i: int, word: str, names: frozenset[str]) ->
 
 
 def _attribution(tokens: Sequence[Token], operator: range, floor: int) -> Statement | None:
-    """In "according to the ministry, ...", the holder runs to the next mark."""
+    """In "according to the ministry, ...", the holder runs to the next mark or verb."""
     following = tokens[operator.stop : operator.stop + _MAX_HOLDER_LENGTH]
-    marks = (token.i for token in following if token.pos == "PUNCT" and token.text != "-")
+    marks = (token.i for token in following if token.pos in ("PUNCT", "VERB") and token.text != "-")
     nouns = (token.i + 1 for token in following if token.pos in _NOMINAL_POS)
     holder = range(operator.stop, next(marks, None) or next(nouns, operator.stop))
     return Statement(operator, holder, operator.start if floor else 0, None) if holder else None
-
-
-def _name_before(tokens: Sequence[Token], i: int, floor: int) -> range | None:
-    """The nouns just before a verb to which the parser gave no subject."""
-    lowest = max(floor, i - _MAX_HOLDER_LENGTH)
-    end = i
-    while end > lowest and tokens[end - 1].pos == "ADV":
-        end -= 1
-    start = end
-    while start > lowest and (
-        tokens[start - 1].pos in _NOMINAL_POS
-        or (len(tokens[start - 1].text) == 1 and tokens[start - 1].text.isupper())
-    ):
-        start -= 1
-    return range(start, end) or None

@@ -92,9 +92,24 @@ def test_chinese_pros_and_cons():
 
 @needs_chinese
 def test_chinese_is_tagged(chinese_model):
-    (tagged,) = opinionkit.tag("處長李雪津表示，大家不要焦慮。", chinese_model)
-    spans = {(it.tag, tagged.text[it.start : it.end]) for it in tagged.opinions[0].walk()}
-    assert {("OPINION_OPR", "表示"), ("SENTIMENT_KW", "焦慮")} <= spans
+    text = "教育部長王大明昨天指出，新方案是公平的，希望家長不要焦慮。"
+    (tagged,) = opinionkit.tag(text, chinese_model)
+    _, _, *spans = [(it.tag, text[it.start : it.end]) for it in tagged.opinions[0].walk()]
+    assert spans == [
+        ("OPINION_SEG", text),
+        ("OPINION_SRC", "王大明"),
+        ("OPINION_OPR", "指出"),
+        ("SENTIMENT_KW", "公平"),
+        ("OPINION_OPR", "希望"),
+        ("SENTIMENT_KW", "焦慮"),
+    ]
+
+
+@needs_chinese
+def test_whoever_is_addressed_is_no_holder(chinese_model):
+    (tagged,) = opinionkit.tag("再次向您表示感谢！", chinese_model)
+    holders = [it.type for it in tagged.opinions[0].walk() if it.tag == "OPINION_SRC"]
+    assert holders == ["IMP"]
 
 
 @needs_chinese
@@ -107,7 +122,7 @@ def test_english_draws_a_warning_from_a_chinese_model(chinese_model, caplog):
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr("opinionkit.analysis.pipeline.find_spec", lambda name: None)
-    with pytest.raises(OpinionKitError, match=r'pip install "opinionkit\[chinese\]"'):
+    with pytest.raises(OpinionKitError, match=r'pip install "\.\[chinese\]"'):
         opinionkit.fit([Document("1", "很好", 5)], "chinese")
 
 

@@ -50,6 +50,14 @@ def spans_of(document, wanted):
         "[The plan was {criticized} by <local farmers>.]",
         "[<>[<The people> who {say} it is awful] are wrong.]",
         "[<>The handle feels flimsy.]",
+        "[<>The lens is great], but [<Ann> {says} it is terrible.]",
+        "[<Critics> {say} the dam will fail and {warn} that floods will worsen.]",
+        "[<The board> {rejected} the offer and {praised} its staff.]",
+        "[<The minister>, [<who> {denied} the charge on Monday], {said} critics were wrong.]",
+        "[Fares will rise in spring, the operator <Marsh & Sons> {said}.]",
+        "[<Islanders> {called} the rise unfair.]",
+        "[{According to} <a study> published in May, the plan is excellent.]",
+        "[<>I called them about the awful noise.]",
     ],
 )
 def test_segments_holders_and_operators(model, drawing):
@@ -82,10 +90,11 @@ def test_old_labels_are_replaced_unseen(model):
 
 
 def test_any_text_gives_valid_tags_that_read_back(model, reviews, tmp_path):
-    words = (
-        'Ann|the mayor|who|says|said|that|and|but|,|;|"|according to|points out|is|was|by|not|good|'
-        "waste of money|criticized|thinks|<b>|&amp;|<OPINION_SEG>|.|\n|hard to|-"
-    ).split("|")
+    words = [
+        *("Ann", "the mayor", "who", "says", "said", "that", "and", "but", ",", ";", '"', "-"),
+        *("according to", "points out", "is", "was", "by", "not", "good", "waste of money"),
+        *("criticized", "thinks", "calls", "<b>", "&amp;", "<OPINION_SEG>", ".", "\n", "hard to"),
+    ]
     draw = random.Random(0)
     texts = [" ".join(draw.choices(words, k=draw.randint(1, 25))) for _ in range(400)]
     texts += ["", "<br>", "Ann says that " * 40 + "it is good.", *(it.text for it in reviews[:40])]
