@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from opinionkit.evaluation.results import Evaluation
     from opinionkit.evaluation.scoring import score
     from opinionkit.evaluation.tuning import Tuning, tune
+    from opinionkit.explanation.explain import Explanation
+    from opinionkit.explanation.learned import LearnedPhrase
     from opinionkit.fitting import fit
     from opinionkit.interfaces.expert import Expert, Phrase
     from opinionkit.interfaces.label import Floats, Label, Loss
@@ -27,19 +29,26 @@ if TYPE_CHECKING:
     from opinionkit.scale import polarity_of
     from opinionkit.storage.models import load
     from opinionkit.storage.runs import load_run
+    from opinionkit.summary.quotes import Quote
+    from opinionkit.summary.summarize import Answer, AspectOpinion, Summary
     from opinionkit.tagging.tagger import tag
+    from opinionkit.tracking.trend import Trend
     from opinionkit_corpora import Document, Polarity, hookimpl
 
 __all__ = [
+    "Answer",
+    "AspectOpinion",
     "Config",
     "ConfigError",
     "Corpus",
     "Document",
     "Evaluation",
     "Expert",
+    "Explanation",
     "Floats",
     "Label",
     "Language",
+    "LearnedPhrase",
     "Loss",
     "Model",
     "OpinionKitError",
@@ -47,12 +56,15 @@ __all__ = [
     "Phrase",
     "PluginError",
     "Polarity",
+    "Quote",
     "Review",
     "Run",
     "Sentence",
     "SentenceResult",
     "Similarity",
+    "Summary",
     "Token",
+    "Trend",
     "Tuning",
     "analyse",
     "cache_folder",
@@ -82,6 +94,8 @@ _HOMES = {
     "opinionkit.evaluation.results": ["Evaluation"],
     "opinionkit.evaluation.scoring": ["score"],
     "opinionkit.evaluation.tuning": ["Tuning", "tune"],
+    "opinionkit.explanation.explain": ["Explanation"],
+    "opinionkit.explanation.learned": ["LearnedPhrase"],
     "opinionkit.fitting": ["fit"],
     "opinionkit.interfaces.expert": ["Expert", "Phrase"],
     "opinionkit.interfaces.label": ["Floats", "Label", "Loss"],
@@ -95,7 +109,10 @@ _HOMES = {
     "opinionkit.scale": ["polarity_of"],
     "opinionkit.storage.models": ["load"],
     "opinionkit.storage.runs": ["load_run"],
+    "opinionkit.summary.quotes": ["Quote"],
+    "opinionkit.summary.summarize": ["Answer", "AspectOpinion", "Summary"],
     "opinionkit.tagging.tagger": ["tag"],
+    "opinionkit.tracking.trend": ["Trend"],
     "opinionkit_corpora": ["Document", "Polarity", "hookimpl"],
 }
 

@@ -109,7 +109,7 @@ class Run:
         self, path: str | os.PathLike[str], *, product: str | None = None, topic: str | None = None
     ) -> None:
         """Write the report as one HTML file. `save` does so too."""
-        page, _ = render(self._index.scope(product, topic), self._phrases, self.config.seed)
+        page, _ = render(self._index.scope(product, topic), self._phrases, self.config)
         with atomic_output(path) as file:
             file.write(page)
 

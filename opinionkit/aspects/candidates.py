@@ -5,13 +5,17 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from opinionkit.analysis.text import Review, Token
+from opinionkit.aspects.stance import Side, Stances
 from opinionkit.aspects.vocabulary import Vocabulary
 from opinionkit.language import Language
 
 _NOUNS = frozenset({"NOUN", "PROPN"})
 _MAX_COMPOUND = 3
 _MAX_CONJUNCTS = 5
-_NEGATION_REACH = 3
+_POSSESSED = 1 / 3
+"""People say "my tablet", but now and then "my battery" too."""
+_FAILURE = -1.0
+"""The tone of what fails to happen: "does not work"."""
 
 
 class Role(IntEnum):
@@ -24,44 +28,56 @@ class Role(IntEnum):
     """An opinion word or a predicate adjective bears on it."""
 
 
+class Term(NamedTuple):
+    lemmas: tuple[str, ...]
+    """For a cue, the name of the aspect that it implies."""
+    forms: tuple[str, ...]
+    """As typed, from each of the lemmas to the end of the compound. A cue has none."""
+
+
+class Said(NamedTuple):
+    """The word that is said of a thing."""
+
+    text: str
+    """With its negator."""
+    tone: float
+    asserted: bool
+    """False in a question, a wish or the like."""
+
+
+_NOTHING = Said("", 0.0, False)
+
+
 class Candidate(NamedTuple):
     """A noun or compound, or a cue word such as "slow", which may turn out to be an aspect."""
 
     sentence: int
     """Counted from the first of the reviews that were read together."""
-    lemmas: tuple[str, ...]
-    """For a cue, the name of the aspect that it implies."""
-    forms: tuple[str, ...]
-    """As typed, from each of the lemmas to the end of the compound. A cue has none."""
-    start: int
-    end: int
+    term: Term
+    span: tuple[int, int]
     role: Role
-    said: str
-    """The word that is said of it, with its negator, or nothing."""
-    as_whole: bool
-    """Whether it is spoken of as one speaks of a purchase: "this tablet", "bought a tablet"."""
-    owner: int
-    """For a cue, the `end` of the noun that it is said of, or 0 if it is said of "it"."""
-    clause: int
-    """Which side of the sentence's "but" it is on."""
-    leaning: float
-    """In a sentence with such sides, the rating of this side's words; otherwise NaN."""
+    said: Said
+    side: Side
+    wholeness: float = 0.0
+    """How much it is spoken of as a purchase is: 1 for "this tablet" or "bought a tablet"."""
+    owner: int = 0
+    """For a cue, where the noun that it is said of ends, or 0 if it is said of "it"."""
 
 
 class CandidateFinder:
     def __init__(self, language: Language, word_ratings: Mapping[str, float]) -> None:
-        self._ratings = word_ratings
+        self._stances = Stances(language, word_ratings)
         self._vocabulary = Vocabulary(language)
         words = language.words
         self._subjects, self._objects = words("subject_labels"), words("object_labels")
         self._modifiers, self._predicates = words("modifier_labels"), words("predicate_labels")
         self._compounds, self._conjuncts = words("compound_labels"), words("conjunct_labels")
         self._obliques, self._complements = words("oblique_labels"), words("complement_labels")
-        self._adverbs = words("adverb_labels")
-        self._attributes, self._negators = words("aspect_attribute_nouns"), words("negators")
-        self._contrasts, self._concessions = words("contrasts"), words("concessions")
+        self._adverbs, self._attributes = words("adverb_labels"), words("aspect_attribute_nouns")
         self._determiners, self._pronouns = words("whole_determiners"), words("whole_pronouns")
-        self._purchases = words("whole_verbs")
+        self._others = words("other_thing_modifiers")
+        self._purchases, self._possessives = words("whole_verbs"), words("whole_possessives")
+        self._dealings, self._links = words("maker_words"), words("target_prepositions")
 
     def __call__(self, reviews: Sequence[Review]) -> tuple[int, list[Candidate]]:
         """How many sentences the reviews have, and their candidates."""
@@ -77,43 +93,59 @@ class CandidateFinder:
         for token in tokens:
             if token.head != token.i:
                 children[token.head].append(token)
-        sides = self._sides(tokens)
-        for token in tokens:
+        sides = self._stances.sides(tokens)
+        for token, side in zip(tokens, sides, strict=True):
             if token.pos in _NOUNS:
-                if self._is_prefix(token, tokens) or not (words := self._compound(token, tokens)):
+                if self._is_prefix(token, tokens) or self._is_attribute(token, children):
+                    continue
+                if self._is_another(token, children):
+                    continue
+                if not (words := self._compound(token, tokens)):
                     continue
                 role, word = self._role(token, tokens, children)
-                lemmas, forms = self._names(words)
-                start, owner = words[0].start, 0
-                as_whole = self._as_whole(token, tokens, children)
-            elif token.lemma in self._vocabulary.cues:
-                if (found := self._owner(token, tokens, children)) is None:
-                    continue
-                role, word = Role.TARGET, token
-                lemmas, forms = (self._vocabulary.cues[token.lemma],), ()
-                start, owner, as_whole = token.start, found, False
-            else:
-                continue
-            said = self._wording(word, tokens) if word else ""
-            clause, leaning = sides[token.i] if sides else (0, float("nan"))
-            yield Candidate(
-                number,
-                lemmas,
-                forms,
-                start,
-                token.end,
-                role,
-                said,
-                as_whole,
-                owner,
-                clause,
-                leaning,
-            )
+                said = self._said(word, tokens, side) if word else _NOTHING
+                if word and self._stances.is_negator(word):
+                    said = said._replace(text=f"{said.text} {token.norm}")
+                wholeness = self._wholeness(token, tokens, children)
+                term, span = self._names(words), (words[0].start, token.end)
+                yield Candidate(number, term, span, role, said, side, wholeness)
+            elif token.lemma in self._vocabulary.cue_heads:
+                cue = self._cue(token, tokens, children, side)
+                if cue and (owner := self._owner(token, tokens, children)) is not None:
+                    term, span = Term(cue[:1], ()), (token.start, token.end)
+                    yield Candidate(number, term, span, Role.TARGET, cue[1], side, owner=owner)
+
+    def _cue(
+        self, word: Token, tokens: Sequence[Token], children: Sequence[list[Token]], side: Side
+    ) -> tuple[str, Said] | None:
+        """The aspect that a word implies, alone or with the next, as in "shut off"."""
+        said, cues = self._said(word, tokens, side), self._vocabulary.cues
+        negated = self._stances.negator(word, tokens) is not None
+        tails = [f" {child.lemma}" for child in children[word.i] if child.i == word.i + 1]
+        for tail in (*tails, ""):
+            if negated and (aspect := cues.get(f"! {word.lemma}{tail}")):
+                return aspect, Said(said.text + tail, _FAILURE, said.asserted)
+            if aspect := cues.get(word.lemma + tail):
+                text = f"{said.text} {tokens[word.i + 1].norm}" if tail else said.text
+                return aspect, said._replace(text=text)
+        return None
 
     def _is_prefix(self, noun: Token, tokens: Sequence[Token]) -> bool:
         return (
             noun.dep in self._compounds and noun.head > noun.i and tokens[noun.head].pos in _NOUNS
         )
+
+    def _is_attribute(self, noun: Token, children: Sequence[list[Token]]) -> bool:
+        """ "The quality of the screen" is about the screen alone."""
+        return noun.lemma in self._attributes and any(
+            thing.dep in self._obliques and thing.pos in _NOUNS
+            for link in children[noun.i]
+            for thing in children[link.i]
+        )
+
+    def _is_another(self, noun: Token, children: Sequence[list[Token]]) -> bool:
+        """ "My old camera died" is no complaint about this one, nor are the cues said of it."""
+        return any(child.norm in self._others for child in children[noun.i])
 
     def _compound(self, noun: Token, tokens: Sequence[Token]) -> list[Token]:
         if len(noun.lemma) == 1 and noun.lemma.isascii():
@@ -131,14 +163,14 @@ class CandidateFinder:
             words.insert(0, token)
         return words
 
-    def _names(self, words: list[Token]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def _names(self, words: list[Token]) -> Term:
         forms = [words[-1].text.lower()]
         for word, following in zip(words[-2::-1], words[:0:-1], strict=True):
             forms.insert(0, word.text.lower() + " " * (word.end < following.start) + forms[0])
         if len(words) > 1 and words[-1].lemma in self._attributes:
             words = words[:-1]
         lemmas = (*(word.norm for word in words[:-1]), words[-1].lemma)
-        return lemmas, tuple(forms[: len(lemmas)])
+        return Term(lemmas, tuple(forms[: len(lemmas)]))
 
     def _role(
         self, noun: Token, tokens: Sequence[Token], children: Sequence[list[Token]]
@@ -148,17 +180,23 @@ class CandidateFinder:
         anchor = self._first_conjunct(noun, tokens)
         if anchor.dep in self._obliques:
             governor = tokens[tokens[anchor.head].head]
-            if self._rating(governor) and not modifier:  # "trouble with the screen"
-                return Role.TARGET, governor
-            if governor.lemma in self._attributes:  # "the quality of the screen is poor"
+            # "Trouble with the screen" and "happy with it" judge, but "broke in the car" does not.
+            if governor.pos != "VERB" and self._stances.rating(governor) and not modifier:
+                if tokens[anchor.head].norm in self._links:
+                    return Role.TARGET, governor
+            elif governor.lemma in self._attributes:  # "the quality of the screen is poor"
                 anchor = governor
+                modifier = modifier or self._opinion_among(children[anchor.i], self._modifiers)
         head = tokens[anchor.head]
         if anchor.dep in self._subjects and (word := self._predicate(head, tokens, children)):
             return Role.TARGET, word
         if modifier:
             return Role.TARGET, modifier
+        for child in children[noun.i]:
+            if self._stances.is_negator(child):  # "no viewfinder"
+                return Role.TARGET, child
         if anchor.dep in self._objects:
-            return (Role.TARGET, head) if self._rating(head) else (Role.OBJECT, None)
+            return (Role.TARGET, head) if self._stances.rating(head) else (Role.OBJECT, None)
         if anchor.dep in self._subjects or anchor is head:
             return Role.SUBJECT, None
         return Role.ASIDE, None
@@ -169,13 +207,13 @@ class CandidateFinder:
         """The word with which a clause judges its subject."""
         for child in children[verb.i]:
             if child.dep in self._predicates:
-                if child.pos == "ADJ" or self._rating(child):
+                if child.pos == "ADJ" or self._stances.rating(child):
                     return child
                 if modifier := self._opinion_among(children[child.i], self._modifiers):
                     return modifier
-        if verb.pos == "ADJ" or self._rating(verb) or verb.lemma in self._vocabulary.cues:
+        if verb.pos == "ADJ" or self._stances.rating(verb) or verb.lemma in self._vocabulary.cues:
             return verb
-        if verb.pos == "VERB" and self._negator(verb, tokens):
+        if verb.pos == "VERB" and self._stances.negator(verb, tokens):
             return verb
         return self._opinion_among(children[verb.i], self._adverbs | self._complements)
 
@@ -202,29 +240,20 @@ class CandidateFinder:
             word = tokens[word.head]
         return None
 
-    def _as_whole(
+    def _wholeness(
         self, noun: Token, tokens: Sequence[Token], children: Sequence[list[Token]]
-    ) -> bool:
-        if noun.dep in self._objects and tokens[noun.head].lemma in self._purchases:
-            return True
-        return any(child.norm in self._determiners for child in children[noun.i])
-
-    def _sides(self, tokens: Sequence[Token]) -> list[tuple[int, float]]:
-        """For each token, its side of a contrast and that side's rating. Empty if there is none."""
-        turns = self._contrasts | self._concessions
-        cuts = [token.i for token in tokens[2:-1] if token.norm in turns]
-        if tokens and tokens[0].norm in self._concessions:
-            cuts = sorted({*cuts, *[token.i for token in tokens if token.text in ",，"][:1]})
-        sides: list[tuple[int, float]] = []
-        for side, end in enumerate([*cuts, len(tokens)] if cuts else []):
-            words = tokens[len(sides) : end]
-            leaning = sum(
-                -rating if self._negator(word, tokens) else rating
-                for word in words
-                if (rating := self._rating(word))
-            )
-            sides += [(side, leaning)] * len(words)
-        return sides
+    ) -> float:
+        head = tokens[noun.head].lemma
+        if noun.dep in self._objects and head in self._purchases:
+            return 1.0
+        if noun.pos == "PROPN" and head in self._dealings:
+            return 1.0
+        for child in children[noun.i]:
+            if child.norm in self._determiners:
+                return 1.0
+            if child.norm in self._possessives:
+                return _POSSESSED
+        return 0.0
 
     def _first_conjunct(self, token: Token, tokens: Sequence[Token]) -> Token:
         for _ in range(_MAX_CONJUNCTS):
@@ -234,22 +263,13 @@ class CandidateFinder:
 
     def _opinion_among(self, tokens: Sequence[Token], labels: frozenset[str]) -> Token | None:
         for token in tokens:
-            if token.dep in labels and self._rating(token):
+            if token.dep in labels and self._stances.rating(token):
                 return token
         return None
 
-    def _rating(self, token: Token) -> float:
-        return self._ratings.get(token.norm) or self._ratings.get(token.lemma, 0.0)
-
-    def _negator(self, word: Token, tokens: Sequence[Token]) -> Token | None:
-        for token in reversed(tokens[max(word.i - _NEGATION_REACH, 0) : word.i]):
-            if token.norm in self._negators:
-                return token
-            if token.pos in ("PUNCT", "CCONJ"):
-                break
-        return None
-
-    def _wording(self, word: Token, tokens: Sequence[Token]) -> str:
-        negator = self._negator(word, tokens)
-        form = word.lemma if word.pos == "VERB" else word.norm
-        return f"{negator.norm} {form}" if negator else form
+    def _said(self, word: Token, tokens: Sequence[Token], side: Side) -> Said:
+        negator = self._stances.negator(word, tokens)
+        text = word.lemma if word.pos == "VERB" else word.norm
+        text = f"{negator.norm} {word.norm}" if negator else text
+        asserted = self._stances.is_asserted(word, tokens, side)
+        return Said(text, self._stances.tone(word, tokens), asserted)

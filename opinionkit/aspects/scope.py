@@ -19,6 +19,8 @@ Grouping: TypeAlias = Literal["product", "topic"]
 Numbers: TypeAlias = NDArray[np.intp]
 
 _NAMES_SUGGESTED = 5
+_MANY_REVIEWS = 100
+"""Among so many, what a single review says is more often a misreading than a finding."""
 
 
 class Index:
@@ -31,7 +33,9 @@ class Index:
         self.document_of = np.repeat(np.arange(len(documents)), scores.sentence_counts)
         """For each sentence."""
         self.sentence_starts = np.concatenate([[0], np.cumsum(scores.sentence_counts)])
-        self.mention_starts = np.searchsorted(mentions.rows["sentence"], self.sentence_starts)
+        self.mentioned = mentions.rows["sentence"].astype(np.intp)
+        """The sentence of each mention, as a plain array, which is searched without a copy."""
+        self.mention_starts = np.searchsorted(self.mentioned, self.sentence_starts)
         self.days = np.array([d.date.toordinal() if d.date else 0 for d in documents])
         """Zero where there is no date."""
         self.is_positive = np.array([document_polarity(d) is Polarity.POSITIVE for d in documents])
@@ -131,7 +135,8 @@ class Scope:
         reviews = self.index.document_of[mentions["sentence"]]
         pairs = np.unique(mentions["aspect"].astype(np.int64) * size + reviews)
         aspects, counts = np.unique(pairs // size, return_counts=True)
-        ranked = aspects[np.argsort(-counts, kind="stable")[:top]]
+        order = np.argsort(-counts, kind="stable")[:top]
+        ranked = aspects[order[counts[order] > (len(self.documents) >= _MANY_REVIEWS)]]
         return [mentions[mentions["aspect"] == aspect] for aspect in ranked]
 
     def _spread(self, starts: Numbers) -> Numbers:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from itertools import combinations
 
 from opinionkit.language import Language
 
 _SEPARATORS = re.compile(r"[\W_]+")
+_MAX_NAME_WORDS = 4
 
 
 class Vocabulary:
@@ -19,16 +21,26 @@ class Vocabulary:
             self._synonyms |= dict.fromkeys(spellings, spellings[0])
         self.cues = {
             cue.strip(): name.strip()
-            for name, _, cues in (line.partition(":") for line in language.words("aspect_cues"))
+            for name, _, cues in (
+                line.partition(":") for line in language.lists.get("aspect_cues", ())
+            )
             for cue in cues.split(",")
         }
         """For a word such as "slow", the name of the aspect that it implies."""
+        self.cue_heads = {cue.removeprefix("! ").partition(" ")[0] for cue in self.cues}
         self.stops = {self.key([noun]) for noun in language.words("aspect_stop_nouns")}
         self.wholes = {self.key([noun]) for noun in language.words("whole_nouns")}
 
     def key(self, words: Iterable[str]) -> str:
         spelling = self._spelling(words)
         return self._synonyms.get(spelling, spelling)
+
+    def name_keys(self, name: str) -> set[str]:
+        """Of the runs of words in a product's name. A long title lists parts too, so has none."""
+        words = _SEPARATORS.split(name.lower())
+        if len(words) > _MAX_NAME_WORDS:
+            return set()
+        return {self.key(words[i:j]) for i, j in combinations(range(len(words) + 1), 2)}
 
     def is_listed(self, words: Iterable[str]) -> bool:
         return self._spelling(words) in self._synonyms

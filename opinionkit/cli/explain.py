@@ -19,8 +19,9 @@ from opinionkit_corpora import Document, atomic_output, spreadsheet_safe
 
 if TYPE_CHECKING:
     from opinionkit.explanation.explain import Explanation
-    from opinionkit.explanation.findings import Finding
+    from opinionkit.explanation.findings import Finding, FoundPhrase
     from opinionkit.explanation.learned import LearnedPhrase
+    from opinionkit.explanation.masking import WordEffect
 
 
 def explain(
@@ -88,31 +89,43 @@ def explain(
 
 
 def _print_explanation(explanation: "Explanation") -> None:
-    print_sentences([explanation.sentence])
-    out.print()
-    rows = [row for finding in explanation.findings for row in _finding_rows(finding)]
-    print_table("", ("expert", "verdict", "phrase", "rating", "negators", "intensifiers"), rows)
+    sentence = explanation.sentence
+    print_sentences([sentence])
+    shares = sentence.p_positive, sentence.p_other, sentence.p_negative
+    odds = "{:.0%} positive, {:.0%} other, {:.0%} negative.".format(*shares)
+    out.print(f"{odds} {explanation.reason}\n", style="dim")
+    rows = [row for each in explanation.findings for row in _finding_rows(each, explanation.words)]
+    print_table("", ("expert", "verdict", "phrase", "rating", "detail"), rows)
     parts = [(name, f"{part:+.3f}") for name, part in explanation.contributions.items() if part]
-    total = "= rating", f"{explanation.sentence.rating:+.3f}"
+    total = "= rating", f"{sentence.rating:+.3f}"
     print_table("", ("contribution of", "amount"), [*parts, total])
     if explanation.features:
         features = [(f.name, f.source, f"{f.effect:+.3f}") for f in explanation.features]
         print_table("", ("strongest features", "from", "effect"), features)
 
 
-def _finding_rows(finding: "Finding") -> list[tuple[str, ...]]:
+def _finding_rows(finding: "Finding", words: Sequence["WordEffect"]) -> list[tuple[str, ...]]:
     if not finding.phrases:
-        return [(finding.expert, "abstains", "", "", "", "")]
-    return [
+        return [(finding.expert, "-", "(abstains)", "", "")]
+    phrases = [
         (
             *(("", "") if number else (finding.expert, _verdict(finding.verdict))),
-            " ".join(phrase.text.split()),
+            "(whole sentence)" if phrase.whole else " ".join(phrase.text.split()),
             _verdict(phrase.polarity if phrase.rating is None else phrase.rating),
-            ", ".join(phrase.negators),
-            ", ".join(phrase.intensifiers),
+            _detail(phrase),
         )
         for number, phrase in enumerate(finding.phrases)
     ]
+    own = (word for word in words if word.expert == finding.expert)
+    return [*phrases, *(("", "", f"  {w.text}", "", f"moves it by {w.effect:+.2f}") for w in own)]
+
+
+def _detail(phrase: "FoundPhrase") -> str:
+    details = [f"negator: {word}" for word in phrase.negators]
+    details += [f"intensifier: {word}" for word in phrase.intensifiers]
+    if phrase.subjectivity is not None:
+        details.append(f"{phrase.subjectivity:.0%} an opinion")
+    return ", ".join(details)
 
 
 def _verdict(verdict: float | str | None) -> str:

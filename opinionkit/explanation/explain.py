@@ -11,9 +11,12 @@ from opinionkit.analysis.text import Sentence
 from opinionkit.config.schema import BIGRAMS
 from opinionkit.errors import OpinionKitError
 from opinionkit.explanation.findings import Finding, consult
+from opinionkit.explanation.masking import WordEffect, word_effects
+from opinionkit.explanation.reasons import REASONS, reason_for
 from opinionkit.mem.evidence import gather
 from opinionkit.mem.features import Features
 from opinionkit.results import Scores, SentenceResult
+from opinionkit.scale import SIGNS
 from opinionkit_corpora import Document
 
 if TYPE_CHECKING:
@@ -24,6 +27,8 @@ _SHOWN_IDS = 3
 
 
 class FeatureEffect(NamedTuple):
+    """What one feature of a sentence counted for."""
+
     source: str
     """An expert, or `bigrams`."""
     name: str
@@ -33,10 +38,16 @@ class FeatureEffect(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
+    """Why a sentence got its rating and its polarity."""
+
     sentence: SentenceResult
+    reason: str
+    """How the polarity follows from the rating, in words."""
     contributions: dict[str, float]
     """They add up to the rating: `features:EXPERT`, `label:NAME` and `neighbours`."""
     findings: list[Finding]
+    words: list[WordEffect]
+    """Those that most moved the experts that rate only whole sentences."""
     features: list[FeatureEffect]
     """The strongest few."""
 
@@ -56,11 +67,18 @@ def explain_scores(model: "Model", scores: Scores) -> list[Explanation]:
         for row, name, value in _entries(evidence[source].features):
             if effect := value * weights.get(name, 0.0):
                 effects[row].append(FeatureEffect(source, name, effect))
+    boundary = model.config.readout.boundary
     return [
         Explanation(
             result,
+            REASONS[reason_for(SIGNS[result.polarity], result.rating, boundary)],
             {name: float(parts[row]) for name, parts in scores.contributions.items()},
             findings,
+            [
+                word
+                for finding in findings
+                for word in word_effects(model._experts[finding.expert], finding, sentences[row])
+            ],
             sorted(effects[row], key=lambda each: -abs(each.effect))[:_STRONGEST_FEATURES],
         )
         for row, (result, findings) in enumerate(

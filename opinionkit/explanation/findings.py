@@ -1,5 +1,6 @@
 """What each expert found in a sentence, as plain values that outlive the parse."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,14 +12,20 @@ from opinionkit_corpora import Polarity
 
 @dataclass(frozen=True)
 class FoundPhrase:
+    """A `Phrase`, with words in place of tokens."""
+
     text: str
     """Its words, with an ellipsis for each gap."""
     spans: list[tuple[int, int]]
     """Offsets in the sentence's text."""
+    whole: bool
+    """Whether it is the whole sentence."""
     rating: float | None
     polarity: Polarity | None
     negators: list[str]
     intensifiers: list[str]
+    subjectivity: float | None
+    """The expert's probability that the sentence gives an opinion at all."""
 
 
 @dataclass(frozen=True)
@@ -51,10 +58,12 @@ def _plain(sentence: Sentence, phrase: Phrase) -> FoundPhrase:
     return FoundPhrase(
         " … ".join(words(phrase.tokens)),
         _spans(phrase.tokens),
+        len(phrase.tokens) == len(sentence) > 1,
         phrase.rating,
         phrase.polarity,
         words(phrase.negators),
         words(phrase.intensifiers),
+        None if phrase.subjectivity is None else (1 + math.tanh(phrase.subjectivity / 2)) / 2,
     )
 
 

@@ -13,46 +13,61 @@ import jinja2
 import numpy as np
 
 from opinionkit.aspects.scope import Index, Scope, missing
+from opinionkit.config.schema import Config
+from opinionkit.explanation.reasons import REASONS, reason_for
 from opinionkit.report.phrases import PhraseTable
 from opinionkit.report.sampling import Sample, sample
 
 MAX_BYTES = 9_500_000
 _ASSETS = Path(__file__).parent / "assets"
 _LIBRARY = "vendor/chart.umd.min.js"
-_SCRIPTS = ("page.js", "charts.js", "explanation.js", "aspects.js", "reviews.js", "main.js")
+_SCRIPTS = (
+    "page.js",
+    "charts.js",
+    "explanation.js",
+    "aspects.js",
+    "reviews.js",
+    "groups.js",
+    "main.js",
+)
 _ATTEMPTS = 4
 _MAX_TITLE_LENGTH = 300
 
 
 def render(
-    scope: Scope, get_phrases: Callable[[Sequence[int]], PhraseTable], seed: int
+    scope: Scope, get_phrases: Callable[[Sequence[int]], PhraseTable], config: Config
 ) -> tuple[str, PhraseTable]:
     """The page, and the phrases in it."""
     budget = 0.85 * MAX_BYTES
     for _ in range(_ATTEMPTS):
-        chosen = sample(scope, budget, seed)
+        chosen = sample(scope, budget, config.seed)
         phrases = get_phrases(chosen.sentences)
-        page = _page(_data(scope, chosen, phrases), scope.product or scope.topic)
+        page = _page(
+            _data(scope, chosen, phrases, config.readout.boundary), scope.product or scope.topic
+        )
         if (size := len(page.encode(errors="backslashreplace"))) <= MAX_BYTES:
             break
         budget *= 0.9 * MAX_BYTES / size
     return page, phrases
 
 
-def _data(scope: Scope, chosen: Sample, phrases: PhraseTable) -> dict[str, Any]:
+def _data(scope: Scope, chosen: Sample, phrases: PhraseTable, boundary: float) -> dict[str, Any]:
     index = scope.index
-    reviews = list(_reviews(index, chosen.sentences, phrases))
+    reviews = list(_reviews(index, chosen.sentences, phrases, boundary))
     return {
         "views": [view.data for view in chosen.views],
         "omitted": chosen.omitted,
         "notes": [] if index.groups["product"] else [missing("product")],
         "parts": list(index.scores.contributions),
+        "reasons": list(REASONS.values()),
         "reviews": reviews,
         "sampled": len(chosen.sentences) < len(scope.sentences),
     }
 
 
-def _reviews(index: Index, sentences: Sequence[int], phrases: PhraseTable) -> Iterator[list[Any]]:
+def _reviews(
+    index: Index, sentences: Sequence[int], phrases: PhraseTable, boundary: float
+) -> Iterator[list[Any]]:
     """Lists and not objects, since names would be a third of the file. page.js unpacks them."""
     scores, mentions = index.scores, index.mentions
     rows = np.array(sentences, np.intp)
@@ -60,9 +75,12 @@ def _reviews(index: Index, sentences: Sequence[int], phrases: PhraseTable) -> It
     # Rounding the running sums keeps the parts, in hundredths, adding up to the rating.
     hundredths = np.diff(np.rint(100 * parts.cumsum(axis=1)), axis=1, prepend=0).astype(int)
     percents = np.rint(100 * scores.probabilities[rows]).astype(int)
-    firsts, lasts = (np.searchsorted(mentions.rows["sentence"], rows + k) for k in (0, 1))
+    firsts, lasts = (np.searchsorted(index.mentioned, rows + k) for k in (0, 1))
     places = mentions.rows[["start", "end", "sign", "aspect"]]
-    columns = (rows, index.signs[rows], percents, hundredths, firsts, lasts)
+    signs, keys = index.signs[rows], list(REASONS)
+    pairs = zip(signs.tolist(), scores.ratings[rows].tolist(), strict=True)
+    reasons = np.array([keys.index(reason_for(*pair, boundary)) for pair in pairs])
+    columns = (rows, signs, reasons, percents, hundredths, firsts, lasts)
     packed = zip(*(column.tolist() for column in columns), strict=True)
     for number, own in groupby(packed, key=lambda sentence: index.document_of[sentence[0]]):
         document = scores.documents[number]
@@ -73,6 +91,7 @@ def _reviews(index: Index, sentences: Sequence[int], phrases: PhraseTable) -> It
             document.topic,
             document.date and document.date.isoformat(),
             document.rating,
+            int(index.sentence_starts[number]),
             int(scores.sentence_counts[number]),
             [
                 [

@@ -16,7 +16,8 @@ from opinionkit_corpora import Document
 PhraseTable: TypeAlias = dict[int, list[Any]]
 """By sentence, for each expert that found something: its name, its verdict, and then its phrases.
 
-A phrase is its offsets, its rating or polarity, and, if it has any, its negators and intensifiers.
+A phrase is its offsets (none for the whole sentence), its rating or polarity, its subjectivity in
+percent, its negators and its intensifiers. What is empty at the end of that list is left off.
 """
 
 _MAX_PHRASES = 6
@@ -70,9 +71,15 @@ def _packed(finding: Finding) -> list[Any]:
 
 def _packed_phrase(phrase: FoundPhrase) -> list[Any]:
     verdict = phrase.polarity if phrase.rating is None else phrase.rating
-    packed = [[offset for span in phrase.spans for offset in span], _short(verdict)]
-    if phrase.negators or phrase.intensifiers:
-        packed += ", ".join(phrase.negators), ", ".join(phrase.intensifiers)
+    packed = [
+        [] if phrase.whole else [offset for span in phrase.spans for offset in span],
+        _short(verdict),
+        None if phrase.subjectivity is None else round(100 * phrase.subjectivity),
+        ", ".join(phrase.negators),
+        ", ".join(phrase.intensifiers),
+    ]
+    while packed[-1] in (None, ""):
+        packed.pop()
     return packed
 
 

@@ -38,7 +38,7 @@ def save_run(run: Run, folder: Path, overwrite: bool) -> None:
         np.savez(draft / "contributions.npz", allow_pickle=False, **scores.contributions)
         run.model.save(draft / "model")
         write_mentions(draft, run._index.mentions)
-        page, phrases = render(run._index.scope(), run._phrases, run.config.seed)
+        page, phrases = render(run._index.scope(), run._phrases, run.config)
         write_phrases(draft, phrases)
         (draft / REPORT).write_bytes(page.encode(errors="backslashreplace"))
 

@@ -4,7 +4,6 @@ import datetime
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from opinionkit.aspects.mentions import Rows
 from opinionkit.aspects.scope import Index
@@ -34,11 +33,9 @@ class Quote:
     date: datetime.date | None
 
 
-def quotes(
-    index: Index, mentions: Rows, wanted: int, preferred: NDArray[np.bool_] | bool = False
-) -> list[Quote]:
-    """Each from another review, and none much like an earlier one."""
-    merit = _merit(index, mentions) + 0.5 * preferred
+def quotes(index: Index, mentions: Rows, wanted: int, favour: Floats) -> list[Quote]:
+    """Each from another review, and none much like an earlier one. `favour` adds to the merit."""
+    merit = _merit(index, mentions) + favour
     chosen: list[Quote] = []
     taken: dict[int, set[str]] = {}
     for at in np.argsort(-merit, kind="stable")[: wanted * _CANDIDATES_PER_QUOTE]:
@@ -69,11 +66,13 @@ def quotes(
 
 
 def _merit(index: Index, mentions: Rows) -> Floats:
-    """High for a sure, direct, readable sentence that says what many others say."""
+    """High for a sure, direct, readable sentence on this alone, which says what many others say."""
     sentences, said = mentions["sentence"], mentions["said"]
     sureness = index.scores.probabilities[sentences, mentions["sign"] + 1]
     lengths = np.diff(index.scores.spans[sentences]).ravel()
     merit: Floats = 2 * sureness - 0.5 * np.abs(np.log(lengths / _EASY_LENGTH)) + 0.6 * (said > 0)
+    first, last = (np.searchsorted(index.mentioned, sentences, side) for side in ("left", "right"))
+    merit -= 0.3 * np.log(np.maximum(last - first, 1))
     # Only the best sentence for each word gains from that word's being common.
     order = np.argsort(-merit, kind="stable")
     words, firsts, counts = np.unique(said[order], return_index=True, return_counts=True)

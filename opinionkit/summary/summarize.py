@@ -1,7 +1,7 @@
 """Opinions counted by aspect."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -130,6 +130,8 @@ def answer(scope: Scope, question: str, examples: int) -> Answer:
 class _Tally:
     timeline: Timeline
     examples: int
+    quoted: list[int] = field(default_factory=list)
+    """The sentences that stand for an earlier aspect."""
 
     def ranked(
         self, mentions: Rows, sign: int, top: int, total: int, timed: bool = False
@@ -158,9 +160,17 @@ class _Tally:
             round(float(rows["rating"].mean()), DECIMALS) if len(rows) else 0.0,
             len(index.reviews_with(mentions[mentions["sign"] == -sign])),
             [index.mentions.words[word] for word, _ in said.most_common(_WORDS)],
-            quotes(index, rows, self.examples, self._during(grew, rows) if grew else False),
+            self._quotes(rows, grew),
             grew,
         )
+
+    def _quotes(self, mentions: Rows, grew: Rise | None) -> list[Quote]:
+        favour = -1.0 * np.isin(mentions["sentence"], self.quoted)
+        if grew and grew.clear:
+            favour += 0.5 * self._during(grew, mentions)
+        chosen = quotes(self.timeline.scope.index, mentions, self.examples, favour)
+        self.quoted.extend(quote.row for quote in chosen)
+        return chosen
 
     def _during(self, grew: Rise, mentions: Rows) -> NDArray[np.bool_]:
         timeline = self.timeline

@@ -12,6 +12,8 @@ LEVEL = 0.05
 """Intervals cover 95%, and chance passes for a clear change in at most 5% of series."""
 _Z = float(ndtri(1 - LEVEL / 2))
 _FEWEST_IN_A_RISE = 2
+_WORTH_TELLING = 0.2
+"""A rise that chance gives more often than this is none, not even a doubtful one."""
 
 
 def share_interval(hits: Numbers, totals: Numbers) -> tuple[Floats, Floats]:
@@ -67,5 +69,7 @@ def steepest_rise(hits: Numbers, totals: Numbers) -> Window | None:
     # If nothing changed, each complaint up to the window's end falls in it by its share of reviews.
     chances = np.where(rose, bdtrc(inside - 1, hit_sums[stop], expected), np.inf)
     best = int(chances.argmin())
+    if chances[best] > _WORTH_TELLING:
+        return None
     # Windows that start together are nearly the same test, so only the starts are counted.
     return Window(int(start[best]), int(stop[best]), bool(chances[best] * (size - 1) < LEVEL))

@@ -32,14 +32,14 @@ function showAspects(view, list, chosen = 0) {
   if (rows.length) showDetail(rows[chosen], view, list, entries[chosen]);
   const wholes = view.wholes.map((name) => `“${name}”`).join(", ");
   fill(byId("wholes"), "Each review counts once for an aspect.",
-    wholes && ` Opinions of the thing as a whole (${wholes}) are not listed.`);
+    wholes && ` Opinions of the thing as a whole or of its maker (${wholes}) are not listed.`);
 }
 
 function riseBadge(rise) {
   if (!rise) return make("span.when.quiet");
   return rise.clear
     ? make("span.when.quiet", make("span.toned", `▲ grew ${rise.first}`))
-    : make("span.when.quiet", `perhaps grew ${rise.first}`);
+    : make("span.when.quiet", `△ maybe ${rise.first}`);
 }
 
 function riseText({ first, last, before, during, clear }) {
@@ -61,13 +61,13 @@ function showDetail(row, view, list, entry) {
   const browse = make("button", "Read these reviews");
   browse.onclick = () => browseAspect(entry.aspect, sign, list === "hidden" ? "45" : "");
   const detail = make("div",
-    make("h3", entry.aspect, " ", make("span.quiet", entry.forms.slice(1, 6).join(", "))),
+    make("h3", entry.aspect, " ", entry.forms.length > 1 && make("span.quiet", `also: ${entry.forms.slice(1, 6).join(", ")}`)),
     make("p", `${count(entry.reviews)} of ${among} ${verb} it, with a mean strength of `, toned(entry.strength),
       `; ${count(entry.opposed)} ${sign < 0 ? "praise" : "criticise"} it.`),
     entry.rise && riseText(entry.rise),
-    list === "criticised" && holder && !entry.rise && make("p", "It did not grow."),
+    list === "criticised" && holder && !entry.rise && make("p", "It did not grow by more than chance would give."),
     holder,
-    holder && make("p.quiet", `Share of reviews by ${view.period}, with a 95% interval. Bars: all reviews.`),
+    holder && make("p.quiet", `Share of reviews by ${view.period}, with a 95% interval. Grey bars show how many reviews there are.`),
     make("ul", quotes),
     browse);
   detail.id = "detail";

@@ -35,7 +35,8 @@ function drawSeries(holder, slot, view, { values, lows, highs, tone, format, flo
   // The wide intervals of thin periods may leave the chart, or they would flatten the line.
   const known = values.filter((value) => value !== null);
   const [least, most] = [Math.min(...known), Math.max(...known)];
-  const room = 0.25 * (most - least) + 0.02;
+  const margins = highs.flatMap((high, at) => (high === null ? [] : (high - lows[at]) / 2)).sort((a, b) => a - b);
+  const room = Math.max(0.25 * (most - least), 1.2 * (margins[margins.length >> 1] ?? 0), 0.02);
   const options = {
     animation: false,
     maintainAspectRatio: false,
@@ -47,11 +48,11 @@ function drawSeries(holder, slot, view, { values, lows, highs, tone, format, flo
         ticks: { callback: (place) => labels.get(place), maxRotation: 0, autoSkip: false },
       },
       y: {
-        min: floor ?? least - 2 * room, max: floor === 0 ? Math.min(most + room, 1) : most + room,
+        min: floor ?? least - room - (most - least + 2 * room) / 4, max: floor === 0 ? Math.min(most + room, 1) : most + room,
         grid: { color: colour("line") },
         ticks: { callback: format, maxTicksLimit: 6, includeBounds: false },
       },
-      reviews: { display: false, min: 0, max: 4 * Math.max(...sizes) },
+      reviews: { display: false, min: 0, max: 5 * Math.max(...sizes) },
     },
     plugins: {
       legend: { display: false },

@@ -8,13 +8,17 @@ function explain(sentence) {
     make("blockquote", sentence.text),
     make("p", make(`span.toned.${polarity}`, `${signed(sentence.rating)} ${polarity} `),
       make("span.quiet", POLARITIES.map((name, at) => `${percents[at]}% ${name}`).join(", "))),
-    make("p.quiet", dotted(starsOf(review), review.product, review.date, review.id)),
+    make("p", data.reasons[sentence.reason]),
+    make("p.quiet", dotted(starsOf(review), review.product, review.date, review.id,
+      `sentence ${sentence.row - review.firstRow}`)),
     make("h3", "What the rating is made of"),
     contributionTable(sentence),
     make("h3", "What the experts found"),
     sentence.findings.length
       ? make("table", sentence.findings.map((finding) => findingRow(sentence, finding)))
       : make("p.quiet", "No expert found a phrase here."),
+    make("p.quiet", "For the effect of each word: ",
+      make("code", "opinionkit explain RUN_DIR --document ID --index N")),
   );
   byId("explanation").showModal();
 }
@@ -22,8 +26,9 @@ function explain(sentence) {
 function partName(part) {
   const [kind, name] = part.split(":");
   if (kind === "neighbours") return "Similar sentences";
-  if (kind === "features") return name ? `Features: ${name}` : "Features";
-  return name === "document" ? "The review's stars" : `Label: ${name}`;
+  if (kind === "features") return name ? `${name}: its features` : "Features";
+  if (name === "annotations") return "Its annotation";
+  return name === "document" ? "The review's stars" : `${name}: its verdict`;
 }
 
 function contributionTable({ parts, rating }) {
@@ -41,15 +46,19 @@ function contributionTable({ parts, rating }) {
 }
 
 function verdictElement(verdict) {
-  if (verdict === null) return "";
+  if (verdict === null || verdict === undefined) return "";
   return typeof verdict === "number" ? toned(verdict) : make(`span.toned.${verdict}`, verdict);
 }
 
 function findingRow({ text }, [expert, verdict, ...phrases]) {
-  const lines = phrases.map(([offsets, own, negators, intensifiers]) => {
+  const lines = phrases.map(([offsets, own, subjectivity, negators, intensifiers]) => {
     const words = offsets.flatMap((start, at) => (at % 2 ? [] : slice(text, start, offsets[at + 1])));
-    const remarks = [negators && `negated by “${negators}”`, intensifiers && `modified by “${intensifiers}”`];
-    return make("div", words[0] === text ? "the whole sentence " : `“${words.join(" … ")}” `,
+    const remarks = [
+      negators && `negated by “${negators}”`,
+      intensifiers && `modified by “${intensifiers}”`,
+      Number.isInteger(subjectivity) && `${subjectivity}% likely to be an opinion`,
+    ];
+    return make("div", words.length ? `“${words.join(" … ")}” ` : "the whole sentence ",
       verdictElement(own), " ", make("span.quiet", remarks.filter(Boolean).join(", ")));
   });
   return make("tr", make("th", `${expert} `, verdictElement(verdict)), make("td", lines));

@@ -28,7 +28,7 @@ function samplingNotes(view) {
   if (data.sampled) notes.push("Counts and trends use every review. To keep this file small, the text in it is a sample.");
   for (const [by, omitted] of Object.entries(data.omitted)) {
     if (!omitted || view !== data.views[0]) continue;
-    const command = make("code", `opinionkit report RUN_DIR --${by} NAME --output FILE`);
+    const command = make("code", `opinionkit report RUN_DIR --${by} NAME`);
     notes.push([`The menu leaves out the ${count(omitted, by)} with the fewest reviews. For any ${by} in full: `, command]);
   }
   return notes;
@@ -38,15 +38,15 @@ function show() {
   const view = data.views[byId("view").value];
   showOverview(view);
   showAspects(view, byId("lists").querySelector("[aria-pressed=true]")?.dataset.list ?? "criticised");
+  showGroups(view);
   showTrends(view);
   showReviews(view);
 }
 
 function fillMenu() {
-  const [widest] = data.views;
   const options = data.views.map((view, at) => new Option(`${viewName(view)} (${count(view.reviews)})`, at));
-  const groups = Object.entries({ product: "Products", topic: "Topics" }).map(([by, label]) => {
-    const members = options.filter((_, at) => data.views[at][by] !== widest[by]);
+  const groups = Object.entries(GROUPINGS).map(([by, label]) => {
+    const members = viewsBy(by).map((view) => options[data.views.indexOf(view)]);
     return members.length && Object.assign(make("optgroup", members), { label });
   });
   fill(byId("view"), options[0], groups).hidden = options.length < 2;

@@ -4,11 +4,11 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const POLARITIES = ["negative", "other", "positive"];
 const sentenceAt = new Map();
 
-const reviews = data.reviews.map(([id, title, product, topic, date, stars, length, packed]) => {
-  const review = { id, title, product, topic, date, stars, whole: packed.length === length };
-  review.sentences = packed.map(([row, text, sign, percents, parts, mentions, findings]) => {
+const reviews = data.reviews.map(([id, title, product, topic, date, stars, firstRow, length, packed]) => {
+  const review = { id, title, product, topic, date, stars, firstRow, whole: packed.length === length };
+  review.sentences = packed.map(([row, text, sign, reason, percents, parts, mentions, findings]) => {
     const rating = sum(parts) / 100;
-    const sentence = { review, row, text, sign, percents, parts, mentions, findings, rating };
+    const sentence = { review, row, text, sign, reason, percents, parts, mentions, findings, rating };
     sentenceAt.set(row, sentence);
     return sentence;
   });
