@@ -21,8 +21,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print a table, with columns of figures aligned on the right."""
+def print_table(
+    title: str, columns: Sequence[str], rows: Iterable[Sequence[object]], fold: bool = True
+) -> None:
+    """Print a table, with figures aligned on the right. Without `fold`, each row is one line."""
     cells = [[printable(str(cell)) for cell in row] for row in rows]
     heading = Text(printable(title), style="bold")
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
@@ -35,5 +37,7 @@ def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[obje
         table.add_row(*map(Text, row))
     if title:
         out.print(heading)
-    out.print(table)
+    if not fold:
+        table.width = out.measure(table, options=out.options.update(width=10_000)).maximum
+    out.print(table, crop=False)
     out.print()

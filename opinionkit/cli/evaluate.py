@@ -8,12 +8,13 @@ import typer
 from opinionkit.cli.configuring import (
     ConfigFile,
     Overrides,
+    PipelineName,
     PluginFiles,
     Preset,
     Train,
     chosen_config,
 )
-from opinionkit.cli.console import err, print_table
+from opinionkit.cli.console import err, out, print_table
 from opinionkit.cli.experimenting import (
     Domains,
     Fine,
@@ -37,10 +38,11 @@ def evaluate(
     config_file: ConfigFile = None,
     overrides: Overrides = None,
     model: Annotated[
-        Path | None,
-        typer.Option("--model", metavar="DIR", help="Score a saved run or model, and fit nothing."),
+        str | None,
+        typer.Option(metavar="DIR", help="Score a saved run or model, or `general`. Fits nothing."),
     ] = None,
     plugins: PluginFiles = None,
+    pipeline: PipelineName = "",
     domains: Domains = None,
     fine: Fine = False,
     pooled: Pooled = False,
@@ -67,22 +69,23 @@ def evaluate(
     from opinionkit.evaluation.tables import tables
     from opinionkit.evaluation.writing import writer_for
     from opinionkit.progress import show_progress
-    from opinionkit.storage.models import load
+    from opinionkit.storage.models import GENERAL, load
 
     if model and any([train, preset, config_file, overrides, fine, pooled, hcrf, ablate]):
         raise OpinionKitError(
             "--model scores a model as it was saved. Leave out --train, --preset, --config, "
             "--set, --fine, --pooled, --hcrf and --ablate, which are for a new fit."
         )
-    if plugins and not model:
+    if (plugins or pipeline) and not model:
         raise OpinionKitError(
-            '--plugin goes with --model. A config names its own, as plugin = "file.py:Name".'
+            "--plugin and --pipeline go with --model. A config names its own, as "
+            'plugin = "file.py:Name" and analysis.pipeline.'
         )
     config = None if model else chosen_config(preset, config_file, overrides, gold, train, reading)
     corpora = [corpus.path for corpus in config.corpora] if config else gold or []
     for output in outputs or ():
         writer_for(output)
-        check_output(output, [*corpora, strength, pairs, model])
+        check_output(output, [*corpora, strength, pairs, None if model == GENERAL else model])
     scoring: dict[str, Any] = {
         "domains": domain_names(domains),
         "strength": strength or (),
@@ -101,12 +104,12 @@ def evaluate(
             )
         else:
             documents = read_documents(corpora, **reading)
-            saved = load(model, plugins=plugins or ())
+            saved = load(model, plugins=plugins or (), pipeline=pipeline)
             evaluation = evaluating.evaluate_model(saved, documents, **scoring)
     if as_json:
         print(evaluation.to_json())
     else:
         for table in tables(evaluation):
-            print_table(*table)
+            print_table(*table, fold=out.is_terminal)
     for output in outputs or ():
         evaluation.save(output)

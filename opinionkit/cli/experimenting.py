@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from opinionkit.errors import OpinionKitError
+from opinionkit_corpora import refuse_overwrite
 
 GoldInputs = Annotated[
     list[str] | None,
@@ -33,8 +34,4 @@ def check_output(output: Path, inputs: Iterable[str | Path | None]) -> None:
     """Refuse a destination before the long work, and not after it."""
     if output.is_dir():
         raise OpinionKitError(f"{output} is a folder. Name a file to write.")
-    for given in filter(None, inputs):
-        source = Path(given).resolve()
-        covers = output.resolve().is_relative_to(source) or output.resolve().match(str(source))
-        if covers and output.exists():
-            raise OpinionKitError(f"{output} is also an input. Choose another name.")
+    refuse_overwrite(output, filter(None, inputs))

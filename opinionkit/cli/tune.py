@@ -77,15 +77,15 @@ def tune(
             metric=metric,
             grid=grid,
         )
-    # The development data is no part of the result, or every later run would read it.
-    corpora = chosen_config(preset, config_file, overrides).corpora
-    with atomic_output(output) as file:
-        file.write(found.config.model_copy(update={"corpora": corpora}).to_toml())
     ranked = sorted(found.trials, key=lambda trial: -trial.score)[:_SHOWN_TRIALS]
     rows = ([percent(trial.score), tuning.describe(trial.overrides)] for trial in ranked)
     print_table(
         f"The best of {len(found.trials):,} trials", [METRIC_NAMES[metric], "Changes"], rows
     )
+    # The development data is no part of the result, or every later run would read it.
+    corpora = chosen_config(preset, config_file, overrides).corpora
+    with atomic_output(output) as file:
+        file.write(found.config.model_copy(update={"corpora": corpora}).to_toml())
     gain = f"from {percent(found.trials[0].score)} to {percent(found.best.score)}"
     out.print(printable(f"Wrote {output}. {METRIC_NAMES[metric]} went {gain}."), soft_wrap=True)
 

@@ -83,4 +83,6 @@ def _contrary_f1(gold: Gold, signs: Floats, among: Mask) -> Samples:
 
 
 def _resampled(gold: Gold, review_counts: NDArray[np.intp]) -> Floats:
-    return (gold.weights @ review_counts.astype(np.float32)).astype(np.float64)
+    # Leaving out the reviews of other domains keeps the work from growing with their number.
+    counted = np.unique(np.nonzero(review_counts)[0])
+    return (gold.weights[:, counted] @ review_counts[counted].astype(np.float32)).astype(np.float64)

@@ -20,6 +20,8 @@ from opinionkit_corpora import Document
 
 log = logging.getLogger(__name__)
 
+_FEW_REVIEWS = 5
+
 
 def read_gold(
     inputs: Inputs, config: Config, domains: Iterable[str]
@@ -38,7 +40,22 @@ def read_gold(
     rest = [document for document in documents if not has_gold(document)]
     if rest:
         log.info("Reviews with no gold sentence, which are not scored: %s.", f"{len(rest):,}")
-    return Gold(labelled, domains, config.seed), rest
+    gold = Gold(labelled, domains, config.seed)
+    _warn_of_small_domains(gold)
+    return gold, rest
+
+
+def _warn_of_small_domains(gold: Gold) -> None:
+    """A domain is resampled by itself, so one with a single review would show no doubt at all."""
+    sizes = {name: len(np.unique(gold.review[among])) for name, among in gold.domains.items()}
+    if small := [name for name, size in sizes.items() if size < _FEW_REVIEWS]:
+        log.warning(
+            "Domains with under %d reviews: %d (the first is '%s'). The intervals and p-values "
+            "will look surer than they are. Label more reviews, or merge their topics.",
+            _FEW_REVIEWS,
+            len(small),
+            small[0],
+        )
 
 
 @dataclass(frozen=True)

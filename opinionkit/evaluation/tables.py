@@ -14,6 +14,8 @@ METRIC_NAMES = {
     "strength": "Strength",
 }
 _MISSING = "-"
+_MAX_DOMAINS = 10
+"""More would not fit a page. JSON and CSV have them all."""
 
 
 class Table(NamedTuple):
@@ -26,13 +28,15 @@ def tables(evaluation: Evaluation) -> Iterator[Table]:
     """Those that the gold and the options gave something to show in."""
     counts = evaluation.counts
     labelled = f"{counts['sentences']:,} sentences in {counts['reviews']:,} reviews"
+    titles = {
+        "accuracy": f"Table 1. Accuracy of polarity ({labelled})",
+        "accuracy_with_opinion_words": "Table 2a. Accuracy on sentences with opinion words",
+        "accuracy_without_opinion_words": "Table 2b. Accuracy on sentences without opinion words",
+        "strength": f"Table 3. Accuracy of strength ({counts['pairs']:,} pairs)",
+        "macro_f1": "Macro-F1",
+    }
     candidates = (
-        _by_domain(evaluation, "accuracy", f"Table 1. Accuracy of polarity ({labelled})"),
-        _opinion_words(evaluation),
-        _by_domain(
-            evaluation, "strength", f"Table 3. Accuracy of strength ({counts['pairs']:,} pairs)"
-        ),
-        _by_domain(evaluation, "macro_f1", "Macro-F1"),
+        *(_by_domain(evaluation, metric, title) for metric, title in titles.items()),
         _contrary(evaluation),
         _comparisons(evaluation),
         _confusion(evaluation),
@@ -45,26 +49,13 @@ def tables(evaluation: Evaluation) -> Iterator[Table]:
 def _by_domain(evaluation: Evaluation, metric: str, title: str) -> Table:
     scores = _having(evaluation, metric)
     domains = list(dict.fromkeys(name for score in scores.values() for name in score.domains))
-    shown = domains if len(domains) > 1 else []
+    shown = domains if 1 < len(domains) <= _MAX_DOMAINS else []
     rows = [
         [system, *(_value(score.domains.get(name)) for name in shown), _value(score), _range(score)]
         for system, score in scores.items()
     ]
-    return Table(title, ["System", *shown, "Mean" if shown else "All", "95%"], rows)
-
-
-def _opinion_words(evaluation: Evaluation) -> Table:
-    sides = [_having(evaluation, f"accuracy_{side}_opinion_words") for side in ("with", "without")]
-    domains = evaluation.record["domains"]
-    rows = [
-        [system]
-        + [
-            " / ".join(_value(side[system].domains.get(name) if side else None) for side in sides)
-            for name in domains
-        ]
-        for system in sides[0] | sides[1]
-    ]
-    return Table("Table 2. Accuracy with / without opinion words", ["System", *domains], rows)
+    overall = "Mean" if shown else f"Mean of {len(domains):,} domains" if domains[1:] else "All"
+    return Table(title, ["System", *shown, overall, "95%"], rows)
 
 
 def _contrary(evaluation: Evaluation) -> Table:
@@ -85,12 +76,11 @@ def _comparisons(evaluation: Evaluation) -> Table:
             test.baseline,
             METRIC_NAMES[test.metric],
             _change(test.difference),
-            f"{100 * test.difference.low:+.1f} to {100 * test.difference.high:+.1f}",
             f"{test.difference.p_value:.3f}",
         ]
         for test in evaluation.comparisons
     ]
-    columns = ["System", "Best baseline", "Metric", "Gain", "95%", "p"]
+    columns = ["System", "Best baseline", "Metric", "Gain [95%]", "p"]
     return Table("Paired tests", columns, rows)
 
 
@@ -111,11 +101,11 @@ def _experts(evaluation: Evaluation) -> Table:
 def _ablation(evaluation: Evaluation) -> Table:
     metrics = [name for name in HEADLINE if name in evaluation.systems[evaluation.system]]
     rows = [
-        [part, *(_change(changes[name]) + "*" * (changes[name].p_value < 0.05) for name in metrics)]
+        [part, *(_change(changes[name]) for name in metrics)]
         for part, changes in evaluation.ablation.items()
     ]
     names = [METRIC_NAMES[name] for name in metrics]
-    title = f"Ablation: the change in {evaluation.system} (* where p < 0.05)"
+    title = f"Ablation: the change in {evaluation.system}, with its 95% interval"
     return Table(title, ["Without", *names], rows)
 
 
@@ -136,4 +126,5 @@ def _range(estimate: Estimate) -> str:
 
 
 def _change(difference: Difference) -> str:
-    return f"{100 * difference.value:+.1f}"
+    value, low, high = (100 * part for part in (difference.value, difference.low, difference.high))
+    return f"{value:+.1f} [{low:+.1f}, {high:+.1f}]"

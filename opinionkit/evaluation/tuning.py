@@ -124,8 +124,8 @@ def _search_by_key(space: Space, attempt: Callable[[dict[str, Any]], Trial]) -> 
 
 def _default_space(config: Config, fine: bool) -> Space:
     """A third and three times each number that weighs one term of the model against another."""
-    now = {"model.feature_variance": config.model.feature_variance}
-    now["model.sparsity"] = config.model.sparsity
+    keys = "feature_variance", "rating_variance", "sparsity"
+    now = {f"model.{key}": getattr(config.model, key) for key in keys}
     for name, label in config.labels.items():
         if label.enabled and fine and label.agreement_precision:
             now[f"labels.{name}.agreement_precision"] = label.agreement_precision

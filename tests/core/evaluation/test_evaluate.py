@@ -169,6 +169,22 @@ def test_the_command_prints_the_tables(command):
     assert "gadgets" not in printed
 
 
+def test_piped_tables_keep_each_row_on_one_line(cli, gold, tmp_path):
+    topics = [f"department-number-{n % 4}" for n in range(len(gold))]
+    documents = [replace(d, topic=topic) for d, topic in zip(gold, topics, strict=True)]
+    write_documents(documents, tmp_path / "gold.jsonl")
+    header = cli("evaluate", tmp_path / "gold.jsonl", "--preset", "paper").stdout.splitlines()[1]
+    assert header.split() == ["System", *topics[:4], "Mean", "95%"]
+
+
+def test_many_small_domains_get_a_mean_and_a_warning(gold, quick, tmp_path, caplog):
+    found = opinionkit.evaluate([replace(d, topic=d.id) for d in gold], quick)
+    found.save(tmp_path / "e.md")
+    assert f"| System | Mean of {len(gold)} domains | 95% |" in (tmp_path / "e.md").read_text()
+    assert len(found.systems["MEM-Coarse"]["accuracy"].domains) == len(gold)
+    assert "look surer than they are" in caplog.text
+
+
 def test_a_glob_that_the_shell_expanded_is_all_training_data(command, reviews, tmp_path):
     write_documents(reviews[:10], tmp_path / "a.jsonl")
     write_documents(reviews[10:20], tmp_path / "b.jsonl")
@@ -188,7 +204,9 @@ def test_a_glob_that_the_shell_expanded_is_all_training_data(command, reviews, t
         ("gold.jsonl --domains novel", "Did you mean 'novels'?"),
         ("gold.jsonl --output scores.xls", ".json, .md, .csv"),
         ("gold.jsonl --pairs pairs.csv --output pairs.csv", "is also an input"),
+        ("gold.jsonl --train **/*.csv --output formats/reviews.csv", "is also an input"),
         ("gold.jsonl --model run --fine", "as it was saved"),
+        ("gold.jsonl --pipeline en_core_web_sm", "go with --model"),
         ("gold.jsonl --strength reviews.jsonl", "use --pairs"),
         ("gold.jsonl --pairs pairs.csv", "under `higher`"),
     ],
