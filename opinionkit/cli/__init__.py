@@ -72,14 +72,26 @@ class _StandardError(logging.Handler):
 _MESSAGES = _StandardError()
 
 
+class _Killed(BaseException):
+    """Unwinds as Ctrl-C does, which removes drafts and stops workers.
+
+    A SystemExit from inside a plugin would be taken for that plugin's fault.
+    """
+
+
+def _on_kill(*_: object) -> None:
+    raise _Killed
+
+
 def main() -> None:
     for package in ("opinionkit", "opinionkit_corpora", "opinionkit_plugins"):
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).addHandler(_MESSAGES)
-    # A kill then unwinds as Ctrl-C does, which removes drafts and stops workers.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _on_kill)
     try:
         app(prog_name="opinionkit")
+    except _Killed:
+        sys.exit(128 + signal.SIGTERM)
     except (OpinionKitError, CorpusError, OSError) as error:
         err.print(f"Error: {printable(str(error))}", style="red")
         sys.exit(1)

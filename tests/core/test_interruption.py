@@ -41,6 +41,15 @@ STALL_IN_WRITING = """
 
     SentenceResult.to_json = stall
 """
+STALL_IN_A_PLUGIN = """
+    from opinionkit_plugins.experts.boo import BagOfOpinions
+
+    def stall(self, corpus):
+        Path("busy-fitting").touch()
+        time.sleep(300)
+
+    BagOfOpinions.fit = stall
+"""
 FILL_THE_DISK = """
     import resource
     import opinionkit.fitting
@@ -127,6 +136,13 @@ def test_a_stop_while_writing_leaves_no_half_run(start, tmp_path, name):
     # Only a kill that cannot be caught leaves the hidden draft behind.
     left = (tmp_path / "runs").glob("[!.]*" if name == "SIGKILL" else "*")
     assert [path.name for path in left] == ["earlier"]
+
+
+def test_a_kill_is_not_blamed_on_the_plugin_that_was_running(start, tmp_path):
+    run = start(STALL_IN_A_PLUGIN)
+    wait_until((tmp_path / "busy-fitting").exists)
+    assert stop(run, signal.SIGTERM) == ""
+    assert run.returncode == 128 + signal.SIGTERM
 
 
 def test_a_full_disk_is_one_message(start, tmp_path):
