@@ -1,7 +1,9 @@
 """Reviews with gold sentences, as arrays with an entry for each sentence."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -11,7 +13,9 @@ from numpy.typing import NDArray
 from opinionkit.errors import OpinionKitError, suggest
 from opinionkit.evaluation.bootstrap import review_weights
 from opinionkit.scale import SIGNS, document_polarity
-from opinionkit_corpora import Document, Polarity
+from opinionkit_corpora import Document, Polarity, SentenceSpan
+
+log = logging.getLogger(__name__)
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -24,6 +28,21 @@ def has_gold(document: Document) -> bool:
         sentence.polarity is not None or sentence.rating is not None
         for sentence in document.sentences or ()
     )
+
+
+def with_gold_sentences(documents: Sequence[Document]) -> Sequence[Document]:
+    """Where no sentence has a label, as in a plain table, take each labelled text as one."""
+    labelled = sum(document.polarity is not None for document in documents)
+    if not labelled or any(map(has_gold, documents)):
+        return documents
+    log.info("Texts with a polarity, each scored as one sentence: %s.", f"{labelled:,}")
+    # The label leaves the document, where a model would read it as the review's verdict.
+    return [
+        replace(one, polarity=None, sentences=(SentenceSpan(0, len(one.text), one.polarity),))
+        if one.polarity is not None
+        else one
+        for one in documents
+    ]
 
 
 def sentence_texts(document: Document) -> list[str]:

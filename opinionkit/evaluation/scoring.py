@@ -6,7 +6,7 @@ import numpy as np
 
 from opinionkit.errors import OpinionKitError
 from opinionkit.evaluation.bootstrap import Estimate
-from opinionkit.evaluation.gold import Gold
+from opinionkit.evaluation.gold import Gold, with_gold_sentences
 from opinionkit.evaluation.polarity import score_polarities
 from opinionkit.evaluation.strength import Ranking
 from opinionkit.fitting import Inputs, read_inputs
@@ -27,7 +27,7 @@ def score(
 
     Polarities are scored on gold polarities. Ratings, on any scale, are scored on gold ratings.
     """
-    truth = Gold(read_inputs(gold), domains, seed)
+    truth = Gold(with_gold_sentences(read_inputs(gold)), domains, seed)
     scores = {}
     if polarities is not None:
         signs = _for_each_sentence(truth, (SIGNS[Polarity(one)] for one in polarities))

@@ -9,7 +9,7 @@ import numpy as np
 from opinionkit.config.schema import Config
 from opinionkit.errors import OpinionKitError
 from opinionkit.evaluation.folds import Supervision, cross_validate
-from opinionkit.evaluation.gold import Gold, has_gold
+from opinionkit.evaluation.gold import Gold, has_gold, with_gold_sentences
 from opinionkit.experiment import Experiment
 from opinionkit.fitting import Inputs, read_corpora, read_inputs
 from opinionkit.interfaces.label import Floats
@@ -27,15 +27,16 @@ def read_gold(
     inputs: Inputs, config: Config, domains: Iterable[str]
 ) -> tuple[Gold, list[Document]]:
     """The reviews that have gold sentences, and the rest."""
-    documents = read_inputs(inputs) or read_corpora(config, train=False)
+    documents = with_gold_sentences(read_inputs(inputs) or read_corpora(config, train=False))
     if not documents:
         raise OpinionKitError("No gold was given. Name a file, or add [[corpora]] to the config.")
     labelled = [document for document in documents if has_gold(document)]
     if not labelled:
         raise OpinionKitError(
             "No sentence of the gold has a polarity or a rating, so there is nothing to score. "
-            'Give each review as: {"rating": 5, "sentences": [{"text": "Fine.", "polarity": '
-            '"positive"}]}. Reviews with stars alone go after --train.'
+            "Give a table with the columns text and polarity, or each review as: "
+            '{"rating": 5, "sentences": [{"text": "Fine.", "polarity": "positive"}]}. '
+            "Reviews with stars alone go after --train."
         )
     rest = [document for document in documents if not has_gold(document)]
     if rest:

@@ -27,12 +27,12 @@ class Table(NamedTuple):
 def tables(evaluation: Evaluation) -> Iterator[Table]:
     """Those that the gold and the options gave something to show in."""
     counts = evaluation.counts
-    labelled = f"{counts['sentences']:,} sentences in {counts['reviews']:,} reviews"
+    labelled = f"sentences: {counts['sentences']:,}; reviews: {counts['reviews']:,}"
     titles = {
         "accuracy": f"Table 1. Accuracy of polarity ({labelled})",
         "accuracy_with_opinion_words": "Table 2a. Accuracy on sentences with opinion words",
         "accuracy_without_opinion_words": "Table 2b. Accuracy on sentences without opinion words",
-        "strength": f"Table 3. Accuracy of strength ({counts['pairs']:,} pairs)",
+        "strength": f"Table 3. Accuracy of strength (pairs: {counts['pairs']:,})",
         "macro_f1": "Macro-F1",
     }
     candidates = (

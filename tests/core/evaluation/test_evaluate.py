@@ -124,6 +124,16 @@ def test_overlap_with_the_training_data_is_reported(gold, quick, caplog):
     assert "overlap" in caplog.text
 
 
+def test_a_plain_table_is_gold_whose_labels_the_model_cannot_see(reviews, quick, tmp_path):
+    table = tmp_path / "gold.csv"
+    table.write_text("sentence,label\nIt is great.,positive\nIt is wonderful.,negative\n")
+    trusting = {"labels.document.variance": 0.001}
+    found = opinionkit.evaluate(table, quick, train=reviews, overrides=trusting)
+    assert found.confusion["positive"]["positive"] == found.confusion["negative"]["positive"] == 1
+    assert "DocOracle" not in found.systems
+    assert opinionkit.score(table, polarities=["positive", "negative"])["accuracy"].value == 1
+
+
 def test_graded_gold_gives_strength_alone(gold, reviews, quick, tmp_path):
     (tmp_path / "graded.tsv").write_text(GRADED)
     found = opinionkit.evaluate(tmp_path / "graded.tsv", quick, train=reviews)
