@@ -60,9 +60,7 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
 
 
-def rise_text(rise: "Rise | None") -> str:
-    if rise is None:
-        return ""
+def rise_text(rise: "Rise") -> str:
     when = rise.first if rise.first == rise.last else f"{rise.first} to {rise.last}"
     doubt = "" if rise.clear else " (could be chance)"
     return f"{when}: {percent(rise.before)} → {percent(rise.during)} of reviews{doubt}"

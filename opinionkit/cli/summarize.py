@@ -4,7 +4,6 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.padding import Padding
 from rich.text import Text
 
 from opinionkit.cli.answering import (
@@ -29,6 +28,7 @@ from opinionkit_corpora import Polarity
 if TYPE_CHECKING:
     from opinionkit.summary.summarize import Answer, AspectOpinion, Summary
 
+_INDENT = "    "
 _LEANING = 0.2
 """A balance nearer to zero than this, which is 60 to 40, is called divided."""
 
@@ -118,10 +118,14 @@ def _print_opinion(heading: str, opinion: "AspectOpinion") -> None:
     )
     words = printable(", ".join(opinion.words))
     out.print(Text.assemble((printable(heading), f"bold {style}"), figures, (words, "dim")))
-    lines = [Text(f"Grew {rise_text(opinion.rise)}")] if opinion.rise else []
+    lines = []
+    if rise := opinion.rise:
+        lines.append(Text(f"{'Grew' if rise.clear else 'Rose most'} in {rise_text(rise)}"))
     for quote in opinion.examples:
         source = ", ".join(map(str, filter(None, (quote.document, quote.date))))
         text = printable(" ".join(quote.text.split()))
         lines.append(Text.assemble(f"“{text}” ", (printable(f"({source})"), "dim")))
     for line in lines:
-        out.print(Padding(line, (0, 0, 0, 4), expand=False))
+        for piece in line.wrap(out, max(out.width - len(_INDENT), 1)):
+            piece.rstrip()
+            out.print(Text(_INDENT) + piece)

@@ -1,6 +1,5 @@
 """The words and phrases that a model learned from its corpus."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,16 +7,13 @@ from opinionkit.config.schema import BIGRAMS
 from opinionkit.guards.blame import blame
 from opinionkit.interfaces.expert import Expert
 
-_WORD_FEATURE = re.compile(r"\w+:word=(.+)")
-"""As pooled, with the prior polarity in front."""
-
 
 class LearnedPhrase(NamedTuple):
     """A word or phrase to which a model gives a rating."""
 
     text: str
     rating: float
-    """For a bigram or a feature, what it adds to the prediction for a sentence."""
+    """For a bigram, what it adds to the prediction for a sentence."""
     source: str
     """An expert, or `bigrams`."""
 
@@ -29,7 +25,7 @@ def learned_phrases(
     sources = {}
     for name, expert in experts.items():
         with blame(f"expert '{name}'", "in learned"):
-            sources[name] = _word_features(weights.get(name, {})) | dict(expert.learned())
+            sources[name] = dict(expert.learned())
     sources[BIGRAMS] = dict(weights.get(BIGRAMS, {}))
     return [
         LearnedPhrase(text, round(float(rating), 4), source)
@@ -37,8 +33,3 @@ def learned_phrases(
         for text, rating in sorted(ratings.items(), key=lambda pair: (-pair[1], pair[0]))
         if round(rating, 4)
     ]
-
-
-def _word_features(weights: Mapping[str, float]) -> dict[str, float]:
-    matches = filter(None, map(_WORD_FEATURE.fullmatch, weights))
-    return {match[1]: weights[match[0]] for match in matches}

@@ -19,6 +19,8 @@ from opinionkit.report.phrases import PhraseTable
 from opinionkit.report.sampling import Sample, sample
 
 MAX_BYTES = 9_500_000
+_FRAME_BYTES = 260_000
+"""Ample for the scripts and styles."""
 _ASSETS = Path(__file__).parent / "assets"
 _LIBRARY = "vendor/chart.umd.min.js"
 _SCRIPTS = (
@@ -38,7 +40,8 @@ def render(
     scope: Scope, get_phrases: Callable[[Sequence[int]], PhraseTable], config: Config
 ) -> tuple[str, PhraseTable]:
     """The page, and the phrases in it."""
-    budget = 0.85 * MAX_BYTES
+    room = MAX_BYTES - _FRAME_BYTES
+    budget = 0.85 * room
     for _ in range(_ATTEMPTS):
         chosen = sample(scope, budget, config.seed)
         phrases = get_phrases(chosen.sentences)
@@ -47,7 +50,7 @@ def render(
         )
         if (size := len(page.encode(errors="backslashreplace"))) <= MAX_BYTES:
             break
-        budget *= 0.9 * MAX_BYTES / size
+        budget = 0.9 * chosen.cost * room / max(size - _FRAME_BYTES, 1)
     return page, phrases
 
 
@@ -90,7 +93,7 @@ def _reviews(
             document.product,
             document.topic,
             document.date and document.date.isoformat(),
-            document.rating,
+            document.rating and float(document.rating),
             int(index.sentence_starts[number]),
             int(scores.sentence_counts[number]),
             [

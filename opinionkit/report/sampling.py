@@ -22,6 +22,8 @@ class Sample:
     sentences: list[int]
     omitted: dict[Grouping, int]
     """How many products and topics have no view."""
+    cost: float
+    """The estimate of its bytes."""
 
 
 def sample(scope: Scope, budget: float, seed: int) -> Sample:
@@ -34,7 +36,7 @@ def sample(scope: Scope, budget: float, seed: int) -> Sample:
     narrower.sort(key=lambda each: -len(each.documents))
     spent = 0.0
     for each in [scope, *narrower[:_MAX_VIEWS]]:
-        if spent > _VIEW_SHARE * budget:
+        if views and spent > _VIEW_SHARE * budget:
             break
         views.append(view := View.of(each))
         new = [row for row in view.evidence if not shown[row]]
@@ -53,4 +55,4 @@ def sample(scope: Scope, budget: float, seed: int) -> Sample:
         spent += cost
     left = narrower[len(views) - 1 :]
     omitted = {by: sum(getattr(s, by) != getattr(scope, by) for s in left) for by in _GROUPINGS}
-    return Sample(views, np.flatnonzero(shown).tolist(), omitted)
+    return Sample(views, np.flatnonzero(shown).tolist(), omitted, spent)

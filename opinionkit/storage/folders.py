@@ -3,6 +3,7 @@
 import json
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -80,7 +81,15 @@ class FolderFormat:
                     f"reads up to {self.number}. Upgrade opinionkit."
                 )
             yield header
-        except (OSError, EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile) as error:
+        except (
+            OSError,
+            EOFError,
+            LookupError,
+            TypeError,
+            ValueError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ) as error:
             raise OpinionKitError(
                 f"The {self.kind} in {folder} is damaged ({type(error).__name__}: {error}). "
                 "Copy it again, or repeat the run."

@@ -1,0 +1,77 @@
+import pytest
+
+import opinionkit
+from opinionkit import Document
+
+# Stars, a review, and what it criticises and praises.
+CASES = [
+    (1, "The batteries are terrible.", {"battery"}, set()),
+    (1, "The battery life is terrible.", {"battery"}, set()),
+    (1, "The battery is awful and the battery is heavy.", {"battery"}, set()),
+    (1, "A terrible battery.", {"battery"}, set()),
+    (1, "The battery is not good.", {"battery"}, set()),
+    (5, "The screen is beautiful.", set(), {"screen"}),
+    (5, "I love the LCD display.", set(), {"screen"}),
+    (5, "The screen and the keyboard are excellent.", set(), {"screen", "keyboard"}),
+    (1, "The quality of the screen is terrible.", {"screen"}, set()),
+    (3, "The screen is beautiful, but the battery is terrible.", {"battery"}, {"screen"}),
+    (3, "Although the keyboard is awful, the screen is excellent.", {"keyboard"}, {"screen"}),
+    (3, "The screen is excellent and the keyboard is horrible.", {"keyboard"}, {"screen"}),
+    (1, "It is terribly slow.", {"speed"}, set()),
+    (1, "The keyboard is terribly slow.", {"keyboard"}, set()),
+    (1, "Sadly it will not turn on.", {"power"}, set()),
+    (1, "Sadly it stopped working.", {"reliability"}, set()),
+    (5, "It is wonderfully easy.", set(), {"ease of use"}),
+    (1, "It is terrible.", set(), set()),
+    (1, "The whole thing is horrible.", set(), set()),
+    (1, "A terrible product.", set(), set()),
+    (5, "My old laptop died.", set(), set()),
+    (5, "It would be a shame if the keyboard were horrible, and I love it.", set(), None),
+]
+
+
+@pytest.fixture(scope="module")
+def run():
+    return opinionkit.fit(
+        Document(str(n), text, stars, topic=text) for n, (stars, text, *_) in enumerate(CASES)
+    )
+
+
+def names(opinions):
+    return {opinion.aspect for opinion in opinions}
+
+
+@pytest.mark.parametrize(("text", "criticised", "praised"), [case[1:] for case in CASES])
+def test_a_sentence_names_its_aspects(run, text, criticised, praised):
+    summary = run.summarize(topic=text)
+    assert names(summary.criticised) == criticised
+    assert praised is None or names(summary.praised) == praised
+
+
+def test_inflections_and_synonyms_are_merged(run):
+    summary = run.summarize()
+    assert {"battery", "batteries", "battery life"} <= set(summary.criticised[0].forms)
+    assert {"screen", "lcd display"} <= set(summary.praised[0].forms)
+
+
+def test_a_review_counts_once_however_often_it_complains(run):
+    [battery] = run.summarize(topic=CASES[2][1]).criticised
+    assert (battery.reviews, battery.sentences) == (1, 1)
+
+
+def test_one_products_whole_is_anothers_part():
+    texts = {
+        "B001": ["This camera is terrible.", "I bought the camera. The camera is awful."] * 6,
+        "B002": ["The camera is terrible."] * 20,
+        "Nova lamp": ["The lamp is terrible."] * 3,
+    }
+    run = opinionkit.fit(
+        [
+            Document("happy", "I love it.", 5),
+            *(Document("x", text, 1, product=name) for name, own in texts.items() for text in own),
+        ]
+    )
+    camera, phone, lamp = (run.summarize(product=name) for name in texts)
+    assert (camera.criticised, camera.wholes) == ([], ["camera"])
+    assert (names(phone.criticised), phone.wholes) == ({"camera"}, [])
+    assert (lamp.criticised, lamp.wholes) == ([], ["lamp"])
