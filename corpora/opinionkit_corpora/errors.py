@@ -25,7 +25,7 @@ def missing_extra(name: str) -> str:
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """Say which known name was probably meant, and list the rest."""
-    names = sorted(known)
+    names = sorted(map(str, known))
     nearest = get_close_matches(name, names, n=1)
     hint = f"Did you mean {nearest[0]!r}? " if nearest else ""
     return f"{hint}Known: {', '.join(names) or 'none'}."

@@ -21,7 +21,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 def spreadsheet_safe(cell: _Cell) -> _Cell | str:
     """Put an apostrophe before text that a spreadsheet would run. Numbers pass unchanged."""
     if isinstance(cell, str) and (
-        cell.startswith(("\t", "\r")) or cell.lstrip("' \t\r\n").startswith(_FORMULA_STARTS)
+        cell.lstrip("'").startswith(("\t", "\r"))
+        or cell.lstrip("' \t\r\n").startswith(_FORMULA_STARTS)
     ):
         return f"'{cell}"
     return cell

@@ -133,7 +133,8 @@ def _document(article: _Article, default_id: str | None) -> Document:
     title, text = article.field("title"), article.body.finish()
     if title and identifier.startswith("FT"):
         title = _FT_PREFIX.sub("", title)
-    if "[Text]" in text and not article.body.marks and (preamble := _FBIS_PREAMBLE.match(text)):
+    is_fbis = identifier.startswith("FBIS") or text.startswith(("Language:", "Article Type:"))
+    if is_fbis and not article.body.marks and (preamble := _FBIS_PREAMBLE.match(text)):
         text = preamble[1] + text[preamble.end() :].lstrip()
     grade = _number(article.field("grade"), "grade", -1e9, 1e9)
     document = Document(

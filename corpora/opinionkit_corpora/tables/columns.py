@@ -33,7 +33,7 @@ Suits = Callable[[str, str], bool]
 @lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
     """Reduce `Review Text`, `review_text`, `reviewText` and `Rating (1-5)` to bare words."""
-    return re.sub(r"\([^()]*\)|\[[^][]*\]|[\W_]+", "", name).casefold()
+    return re.sub(r"\([^()]*\)|\[[^][]*\]|[\W_]", "", name).casefold()
 
 
 def usual_columns(field: str, names: Iterable[str]) -> list[str]:

@@ -15,24 +15,24 @@ from opinionkit_corpora.report import log
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.dates import parse_date
 from opinionkit_corpora.tables.ratings import STARS, Mark, parse_verdict, to_stars
-from opinionkit_corpora.tables.survey import Layout, Row, survey
+from opinionkit_corpora.tables.survey import Layout, Row, merged, survey
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class TableReader(Reader):
-    """A reader of named cells. It is asked for its rows twice."""
+    """A reader of named cells. It is asked for its rows more than once."""
 
     @abstractmethod
     def rows(self, source: Source) -> Iterator[Row]:
         """Yield the rows that hold data."""
 
     def read(self, source: Source) -> Iterator[Record]:
-        layout = survey(source, self.rows(source))
+        layout = survey(source, lambda: self.rows(source))
         if layout is None:
             return
         _announce(source, layout)
-        for number, (line, cells) in enumerate(self.rows(source), 1):
+        for number, (line, cells) in enumerate(merged(self.rows(source), layout.spares), 1):
             try:
                 yield _document(cells, layout, f"{source.stem}:{number}")
             except BadRecordError as error:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 
 from opinionkit_corpora.errors import BadRecordError
@@ -17,10 +17,10 @@ _NUMERAL = re.compile(r"[-+.,\d\s]+")
 class Evidence:
     """The telling values of one column, each with the first line that has it."""
 
-    def __init__(self, line: int, beside: Collection[str], graded: bool) -> None:
+    def __init__(self, line: int, graded: bool) -> None:
         self.line = line
-        self.beside = beside
-        """The columns of the first row that has this one. Records of JSON need not be alike."""
+        self.beside: set[str] = set()
+        """The columns with usual names that are filled in some row in which this one is."""
         self.marks: dict[Mark, int] = {}
         self.fit_stars: Counter[bool] = Counter()
         """How many marks could be stars, and how many could not."""
@@ -44,6 +44,10 @@ class Evidence:
                 # Room is kept for marks that rule out stars, however late they come.
                 if len(self.marks) < _DISTINCT_MARKS * (1 if mark.fits_stars else 2):
                     self.marks.setdefault(mark, line)
+
+    def suits(self, field: str) -> bool:
+        """Say whether the column holds something that could be the field."""
+        return bool(self.sample) and not self.is_foreign_to(field)
 
     def is_foreign_to(self, field: str) -> bool:
         """Say whether the column only shares a name with the field, like a `time` of "2 min"."""

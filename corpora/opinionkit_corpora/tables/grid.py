@@ -67,8 +67,8 @@ def named_rows(
 
 def _is_layout(cells: Cells) -> bool:
     """Say whether a row is empty, or the fence around a table that was copied from Markdown."""
-    filled = [cell for cell in cells if cell is not None]
-    return not filled or (len(filled) == 1 and bool(_FENCE.fullmatch(str(filled[0]))))
+    is_fence = len(cells) == 1 and bool(_FENCE.fullmatch(str(cells[0])))
+    return is_fence or all(cell is None for cell in cells)
 
 
 def _fault(cells: Cells, width: int, text_at: int) -> str | None:
@@ -78,8 +78,11 @@ def _fault(cells: Cells, width: int, text_at: int) -> str | None:
     if len(cells) <= text_at:
         return f"{counts}; it is cut short, or a text with a line break in it needs quotes."
     first = next(str(cell) for cell in cells if cell is not None)
-    if _TOTAL.fullmatch(first) and (cells[text_at] is None or "total" in first.lower()):
-        return f"the row {first!r} is a total, not a review."
+    if _TOTAL.fullmatch(first):
+        # "Total" can name a product and "Average" be a whole review, so the text decides.
+        text = str(cells[text_at] or "")
+        if not any(map(str.isalpha, text)) or (text == first and "total" in first.lower()):
+            return f"the row {first!r} is a total, not a review."
     return None
 
 

@@ -1,7 +1,7 @@
 """A first pass over a table, to settle what no single row can: columns, scale and date order."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from opinionkit_corpora.errors import BadRecordError, excerpt
@@ -15,6 +15,8 @@ Row = tuple[int, Mapping[str, object]]
 """A line number, and the cells by column name."""
 
 _SCALE_IN_NAME = re.compile(r"\b([01]) ?(?:-|–|to) ?(\d{1,3})\b|(?:out of|/) ?(\d{1,3})\b")
+_USUAL = {name for names in USUAL_NAMES.values() for name in names}
+_EMPTY = (None, "")
 _MAX_COLUMNS = 20_000
 _ENOUGH_TO_REACH_THE_TOP = 20
 
@@ -24,23 +26,27 @@ class Layout:
     """How to read the rows of one table."""
 
     columns: dict[str, str]
+    spares: dict[str, list[str]]
+    """For a column, the others that hold its field in the rows where it is empty."""
     labels: dict[str, dict[float, Polarity]]
     """For each column of 0/1 or -1/0/1 labels, what the numbers mean."""
     scale: tuple[float, float] | None
     date_order: str | None
 
 
-def survey(source: Source, rows: Iterable[Row]) -> Layout | None:
+def survey(source: Source, rows: Callable[[], Iterable[Row]]) -> Layout | None:
     """Settle the layout, or ask for what the table does not tell. None means no rows."""
-    evidence = _gathered(source, rows)
+    evidence = _gathered(source, rows())
     if evidence is None:
         return None
     columns = _columns(source, evidence)
+    if spares := _spares(source, columns, evidence):
+        evidence = _gathered(source, merged(rows(), spares)) or evidence
     labels, scale = _meanings(source, columns, evidence)
     order = source.options.date_order
     if not order and "date" in columns:
         order = _date_order(source, evidence[columns["date"]])
-    return Layout(columns, labels, scale, order)
+    return Layout(columns, spares, labels, scale, order)
 
 
 def _gathered(source: Source, rows: Iterable[Row]) -> dict[str, Evidence] | None:
@@ -48,14 +54,22 @@ def _gathered(source: Source, rows: Iterable[Row]) -> dict[str, Evidence] | None
     given = [name for field, name in source.options.columns.items() if name and field in fields]
     telling = {*map(plain_name, given), *(name for field in fields for name in USUAL_NAMES[field])}
     evidence: dict[str, Evidence] = {}
-    line = None
+    usual: set[str] = set()
+    line = previous = None
     for line, cells in rows:
         for name, cell in cells.items():
             if name not in evidence:
                 graded = plain_name(name) in telling or str(len(evidence) + 1) in given
-                evidence[name] = Evidence(line, cells.keys(), graded)
+                evidence[name] = Evidence(line, graded)
+                if plain_name(name) in _USUAL:
+                    usual.add(name)
             if cell is not None:
                 evidence[name].add(line, cell)
+        filled = {name for name in usual.intersection(cells) if cells[name] not in _EMPTY}
+        if filled != previous:
+            for name in filled:
+                evidence[name].beside |= filled
+            previous = filled
         if len(evidence) > _MAX_COLUMNS:
             raise source.error(line, f"more than {_MAX_COLUMNS:,} columns. Keep the needed ones.")
     return None if line is None else evidence
@@ -63,22 +77,14 @@ def _gathered(source: Source, rows: Iterable[Row]) -> dict[str, Evidence] | None
 
 def _columns(source: Source, evidence: Mapping[str, Evidence]) -> dict[str, str]:
     """Choose by name, and among the usual names by what the columns hold."""
-
-    def suits(field: str, name: str) -> bool:
-        return bool(evidence[name].sample) and not evidence[name].is_foreign_to(field)
-
     given = source.options.columns
     try:
-        columns = chosen_columns(evidence, given, suits)
+        columns = chosen_columns(evidence, given, lambda field, name: evidence[name].suits(field))
     except BadRecordError as error:
         first_line = min((column.line for column in evidence.values()), default=1)
         raise source.error(first_line, str(error)) from None
     for field, name in list(columns.items()):
-        if field in given:
-            continue
-        if field in ("text", "rating"):
-            _warn_of_other_keys(source, field, name, evidence)
-        if not evidence[name].is_foreign_to(field) or name == field == "text":
+        if field in given or not evidence[name].is_foreign_to(field) or name == field == "text":
             continue
         if field == "text":
             message = f"{excerpt(name)} holds only numbers. Name the text with --column text=NAME."
@@ -88,17 +94,34 @@ def _columns(source: Source, evidence: Mapping[str, Evidence]) -> dict[str, str]
     return columns
 
 
-def _warn_of_other_keys(
-    source: Source, field: str, name: str, evidence: Mapping[str, Evidence]
-) -> None:
-    """Catch two exports that were joined into one file."""
-    for other in usual_columns(field, evidence):
-        if other not in evidence[name].beside and name not in evidence[other].beside:
-            source.warn(
-                evidence[other].line,
-                f"{excerpt(other)} is not read, as other records have their {field} under "
-                f"{excerpt(name)}. Use one key, or a file for each.",
-            )
+def _spares(
+    source: Source, columns: Mapping[str, str], evidence: Mapping[str, Evidence]
+) -> dict[str, list[str]]:
+    """Find the columns that take turns with the chosen ones, as where two exports were joined."""
+    spares = {}
+    for field, name in columns.items():
+        taken = [name]
+        for other in () if field in source.options.columns else usual_columns(field, evidence):
+            is_free = other not in columns.values() and evidence[other].beside.isdisjoint(taken)
+            if is_free and evidence[other].suits(field):
+                taken.append(other)
+        if taken[1:]:
+            spares[name] = taken[1:]
+            listed = " or ".join(map(excerpt, taken[1:]))
+            source.warn(None, f"where {excerpt(name)} is empty, the {field} is read from {listed}.")
+    return spares
+
+
+def merged(rows: Iterable[Row], spares: Mapping[str, list[str]]) -> Iterator[Row]:
+    """Fill each chosen column from its spares."""
+    for line, cells in rows:
+        found = {
+            name: cells[other]
+            for name, others in spares.items()
+            for other in others
+            if cells.get(other) not in _EMPTY
+        }
+        yield line, {**cells, **found} if found else cells
 
 
 def _meanings(
