@@ -68,6 +68,7 @@ class CandidateFinder:
     def __init__(self, language: Language, word_ratings: Mapping[str, float]) -> None:
         self._stances = Stances(language, word_ratings)
         self._vocabulary = Vocabulary(language)
+        self._space = " " if language.spaced else ""
         words = language.words
         self._subjects, self._objects = words("subject_labels"), words("object_labels")
         self._modifiers, self._predicates = words("modifier_labels"), words("predicate_labels")
@@ -105,7 +106,7 @@ class CandidateFinder:
                 role, word = self._role(token, tokens, children)
                 said = self._said(word, tokens, side) if word else _NOTHING
                 if word and self._stances.is_negator(word):
-                    said = said._replace(text=f"{said.text} {token.norm}")
+                    said = said._replace(text=self._space.join((said.text, token.norm)))
                 wholeness = self._wholeness(token, tokens, children)
                 term, span = self._names(words), (words[0].start, token.end)
                 yield Candidate(number, term, span, role, said, side, wholeness)
@@ -270,6 +271,6 @@ class CandidateFinder:
     def _said(self, word: Token, tokens: Sequence[Token], side: Side) -> Said:
         negator = self._stances.negator(word, tokens)
         text = word.lemma if word.pos == "VERB" else word.norm
-        text = f"{negator.norm} {word.norm}" if negator else text
+        text = self._space.join((negator.norm, word.norm)) if negator else text
         asserted = self._stances.is_asserted(word, tokens, side)
         return Said(text, self._stances.tone(word, tokens), asserted)

@@ -57,7 +57,7 @@ class Index:
 
     def text(self, sentence: int) -> str:
         start, end = self.scores.spans[sentence]
-        return self.scores.documents[self.document_of[sentence]].text[start:end]
+        return self.scores.documents[int(self.document_of[sentence])].text[start:end]
 
     def reviews_with(self, mentions: Rows) -> Numbers:
         return np.unique(self.document_of[mentions["sentence"]])
@@ -114,7 +114,8 @@ class Scope:
     @cached_property
     def parts(self) -> Rows:
         """The mentions of aspects proper, without those of the thing as a whole."""
-        return self.mentions[~self.mentions["whole"]]
+        parts: Rows = self.mentions[~self.mentions["whole"]]
+        return parts
 
     def split(self, by: Grouping) -> list["Scope"]:
         """A scope for each product or topic within this one, the largest first."""

@@ -10,6 +10,7 @@ from opinionkit.aspects.mentions import ROW, Rows
 from opinionkit.aspects.scope import Scope
 from opinionkit.aspects.vocabulary import Vocabulary
 from opinionkit.errors import OpinionKitError
+from opinionkit.language import Language
 
 MAX_QUESTION_LENGTH = 500
 _WORD = re.compile(r"\w+")
@@ -27,18 +28,18 @@ class Found(NamedTuple):
 def search(scope: Scope, question: str) -> Found:
     """The mentions of the aspect that a question names, or else the sentences with its words."""
     mentions = scope.index.mentions
-    typed = _WORD.findall(question.lower())
+    language = mentions.language
+    typed = _WORD.findall(language.fold(question.lower()))
     if not typed or len(question) > MAX_QUESTION_LENGTH:
         raise OpinionKitError(
             f'Ask with a few words, such as "battery life", in up to {MAX_QUESTION_LENGTH} '
             "characters."
         )
-    fillers = mentions.language.words("question_words")
-    words = [word for word in typed if word not in fillers] or typed
-    vocabulary = Vocabulary(mentions.language)
+    words = _without_fillers(typed, language) or typed
+    vocabulary = Vocabulary(language)
     keys = {vocabulary.key(typed), vocabulary.key(words)}
     keys |= {vocabulary.key([vocabulary.cues.get(" ".join(words), "")])}
-    if words[-1] in mentions.language.words("aspect_attribute_nouns"):
+    if words[-1] in language.words("aspect_attribute_nouns"):
         keys.add(vocabulary.key(words[:-1]))
     keys.discard("")
     for aspect in _by_frequency(scope.mentions):
@@ -48,6 +49,13 @@ def search(scope: Scope, question: str) -> Found:
     return Found(" ".join(words), [], np.array(list(_sentences_with(words, scope)), ROW))
 
 
+def _without_fillers(typed: list[str], language: Language) -> list[str]:
+    fillers = language.lists.get("question_words", [])
+    if language.spaced or not fillers:
+        return [word for word in typed if word not in fillers]
+    return re.sub("|".join(map(re.escape, fillers)), " ", " ".join(typed)).split()
+
+
 def _by_frequency(mentions: Rows) -> list[int]:
     aspects, counts = np.unique(mentions["aspect"], return_counts=True)
     ranked: list[int] = aspects[np.argsort(-counts, kind="stable")].tolist()
@@ -55,11 +63,11 @@ def _by_frequency(mentions: Rows) -> list[int]:
 
 
 def _sentences_with(words: Sequence[str], scope: Scope) -> Iterator[tuple[object, ...]]:
-    index = scope.index
-    endings = index.mentions.language.lists.get("inflection_endings", [])
+    index, language = scope.index, scope.index.mentions.language
+    endings = language.lists.get("inflection_endings", [])
     first, *others = (_any_inflection(word, endings) for word in words)
     for sentence in scope.sentences.tolist():
-        text = index.text(sentence)
+        text = language.fold(index.text(sentence))
         if (match := first.search(text)) and all(other.search(text) for other in others):
             sign, rating = index.signs[sentence], index.scores.ratings[sentence]
             yield sentence, -1, *match.span(), sign, rating, 0, False

@@ -14,6 +14,7 @@ class Vocabulary:
     """Turns words into keys, under which an aspect's spellings, inflections and synonyms meet."""
 
     def __init__(self, language: Language) -> None:
+        self._fold = language.fold
         self._plural_endings = language.lists.get("plural_endings", [])
         self._synonyms: dict[str, str] = {}
         for line in language.lists.get("aspect_synonyms", ()):
@@ -46,7 +47,7 @@ class Vocabulary:
         return self._spelling(words) in self._synonyms
 
     def _spelling(self, words: Iterable[str]) -> str:
-        spelling = _SEPARATORS.sub("", "".join(words))
+        spelling = _SEPARATORS.sub("", self._fold("".join(words)))
         # The lemmatiser leaves the plural on whatever it takes for a name, and docks "lens".
         for ending in self._plural_endings:
             if len(spelling) > len(ending) + 1:

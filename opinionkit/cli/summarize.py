@@ -58,7 +58,7 @@ def summarize(
     from opinionkit.storage.runs import load_run
 
     run = load_run(folder)
-    chosen = selections(run, by and by.value, limit, product, topic)
+    chosen = selections(run, by.value if by else None, limit, product, topic)
     results: list[Summary] | list[Answer]
     if about is None:
         results = [run.summarize(**each, top=top, examples=examples) for each in chosen]

@@ -23,6 +23,7 @@ from opinionkit.cli.console import out, print_table, printable
 from opinionkit.errors import OpinionKitError
 
 if TYPE_CHECKING:
+    from opinionkit.aspects.scope import Grouping
     from opinionkit.tracking.trend import Change, Trend, TrendPoint
 
 
@@ -38,6 +39,13 @@ class Period(StrEnum):
     MONTH = "month"
     QUARTER = "quarter"
     YEAR = "year"
+
+
+_GROUPINGS: "dict[By | None, Grouping | None]" = {
+    None: None,
+    By.PRODUCT: "product",
+    By.TOPIC: "topic",
+}
 
 
 def track(
@@ -60,16 +68,19 @@ def track(
 
     run = load_run(folder)
     if by is not By.ASPECT:
-        groups = selections(run, by and by.value, limit, product, topic)
+        groups = selections(run, _GROUPINGS[by], limit, product, topic)
         chosen = [each | {"aspect": aspect} for each in groups]
     elif aspect is None:
         scope = run._index.scope(product, topic)
         commonest = scope.commonest(scope.parts, limit or len(scope.parts))
-        names = [scope.index.mentions.name(rows["aspect"][0]) for rows in commonest] or [None]
-        chosen = [{"product": product, "topic": topic, "aspect": name} for name in names]
+        names = [scope.index.mentions.name(rows["aspect"][0]) for rows in commonest]
+        within = {"product": product, "topic": topic}
+        chosen = [within | {"aspect": name} for name in names] or [within]
     else:
         raise OpinionKitError("Give --by aspect or --aspect, not both.")
-    trends = [run.track(**each, period=period and period.value, top=top) for each in chosen]
+    trends = [
+        run.track(**each, period=period.value if period else None, top=top) for each in chosen
+    ]
     if as_json:
         print_json(trends if by else trends[0])
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -99,7 +100,7 @@ def scores_of(scores: Scores, identifier: str) -> Scores:
         )
     rows = np.repeat(chosen, scores.sentence_counts)
     return Scores(
-        [documents[number] for number in np.flatnonzero(chosen)],
+        list(compress(documents, chosen)),
         scores.sentence_counts[chosen],
         scores.spans[rows],
         scores.ratings[rows],

@@ -85,7 +85,7 @@ def _reviews(
     reasons = np.array([keys.index(reason_for(*pair, boundary)) for pair in pairs])
     columns = (rows, signs, reasons, percents, hundredths, firsts, lasts)
     packed = zip(*(column.tolist() for column in columns), strict=True)
-    for number, own in groupby(packed, key=lambda sentence: index.document_of[sentence[0]]):
+    for number, own in groupby(packed, key=lambda sentence: int(index.document_of[sentence[0]])):
         document = scores.documents[number]
         yield [
             document.id,

@@ -13,7 +13,8 @@ from opinionkit.storage.folders import read_json, write_json
 
 
 def write_mentions(folder: Path, mentions: Mentions) -> None:
-    np.savez_compressed(folder / "aspects.npz", **{c: mentions.rows[c] for c in ROW.names or ()})
+    columns = {column: mentions.rows[column] for column in ROW.names or ()}
+    np.savez_compressed(folder / "aspects.npz", allow_pickle=False, **columns)
     write_json(folder / "aspects.json", {"forms": mentions.forms, "words": mentions.words})
 
 

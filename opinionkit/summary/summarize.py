@@ -165,7 +165,7 @@ class _Tally:
         )
 
     def _quotes(self, mentions: Rows, grew: Rise | None) -> list[Quote]:
-        favour = -1.0 * np.isin(mentions["sentence"], self.quoted)
+        favour = np.where(np.isin(mentions["sentence"], self.quoted), -1.0, 0.0)
         if grew and grew.clear:
             favour += 0.5 * self._during(grew, mentions)
         chosen = quotes(self.timeline.scope.index, mentions, self.examples, favour)

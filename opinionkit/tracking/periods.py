@@ -76,13 +76,14 @@ def _numbers(days: Numbers, period: Period) -> Numbers:
     if period not in _MONTHS:
         return (days - 1) // 7 if period == "week" else days  # Day 1 was a Monday.
     dates = np.datetime64("0001-01-01") + (days - 1).astype("timedelta64[D]")
-    return (dates.astype("datetime64[M]").astype(np.intp) + 1970 * 12) // _MONTHS[period]
+    months: Numbers = dates.astype("datetime64[M]").astype(np.intp) + 1970 * 12
+    return months // _MONTHS[period]
 
 
 def _fitting_period(days: Numbers) -> Period:
     """The shortest that leaves enough reviews in each. A few stray dates do not count."""
     if len(days):
-        bulk = np.quantile(days, [0.02, 0.98], method="nearest")
+        bulk = np.quantile(days, [0.02, 0.98], method="nearest").astype(np.intp)
         allowed = min(max(len(days) / _REVIEWS_PER_PERIOD, _FEWEST_PERIODS), _MOST_PERIODS)
         for period in _PERIODS:
             if np.ptp(_numbers(bulk, period)) < allowed:

@@ -1,3 +1,5 @@
+from importlib.util import find_spec
+
 import pytest
 
 import opinionkit
@@ -75,3 +77,15 @@ def test_one_products_whole_is_anothers_part():
     assert (camera.criticised, camera.wholes) == ([], ["camera"])
     assert (names(phone.criticised), phone.wholes) == ({"camera"}, [])
     assert (lamp.criticised, lamp.wholes) == ([], ["lamp"])
+
+
+@pytest.mark.skipif(not find_spec("spacy_pkuseg"), reason="needs the chinese extra")
+def test_chinese_aspects_meet_across_both_forms_of_characters():
+    texts = {"房间很干净。": 5, "房間很乾淨。": 5, "服务很差。": 1, "服務很差。": 1}
+    documents = [Document(text, text, stars) for text, stars in texts.items()]
+    run = opinionkit.fit(
+        documents, "chinese", overrides={"similarities.word_sequence.enabled": False}
+    )
+    summary = run.summarize()
+    assert [(set(it.forms), it.reviews) for it in summary.praised] == [({"房间", "房間"}, 2)]
+    assert run.about("大家覺得服務怎麼樣？").criticised.reviews == 2
