@@ -64,9 +64,10 @@ class Phrase:
 def as_number(what: str, value: Any) -> float:
     if type(value) is not float and (not isinstance(value, Real) or isinstance(value, bool)):
         raise TypeError(f"the {what} is {value!r:.60}. Give a number, or None to abstain.")
-    if not abs(value) <= MAX_MAGNITUDE:
-        raise ValueError(f"the {what} is {value}. Give a finite number, or None to abstain.")
-    return float(value)
+    number = float(value)
+    if not abs(number) <= MAX_MAGNITUDE:
+        raise ValueError(f"the {what} is {number}. Give a finite number, or None to abstain.")
+    return number
 
 
 def as_polarity(value: object) -> Polarity:

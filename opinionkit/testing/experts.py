@@ -86,6 +86,14 @@ def check_deterministic(trial: Trial) -> None:
     _compare(trial, first, _answers_on_sample(trial, trial.plugin), "when asked again", remedy)
     refitted = trial.prepare(trial.corpus)
     _compare(trial, first, _answers_on_sample(trial, refitted), "after a second fit", remedy)
+    trial.prepare(trial.contrary_corpus)
+    _compare(
+        trial,
+        first,
+        _answers_on_sample(trial, trial.plugin),
+        "once another copy has been fitted to other stars",
+        "Copies share what is on the class or in a global. Create it in fit, as self.words = {}.",
+    )
 
 
 def check_batch(trial: Trial) -> None:

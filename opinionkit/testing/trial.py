@@ -47,6 +47,12 @@ class Trial:
         return analyse([*self.examples, *self.samples], self.language)
 
     @cached_property
+    def contrary_corpus(self) -> Corpus:
+        """The samples with their stars turned round."""
+        turned = (replace(it, rating=it.rating and 6 - it.rating) for it in self.samples)
+        return analyse(turned, self.language)
+
+    @cached_property
     def odd_corpus(self) -> Corpus:
         return analyse(ODD_TEXTS, self.language)
 

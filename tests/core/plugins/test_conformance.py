@@ -100,6 +100,16 @@ class Unseeded(Expert):
         return [Phrase(sentence, rating=self.rating)]
 
 
+class Sharing(Expert):
+    ratings = {}  # noqa: RUF012 (that is its fault)
+
+    def fit(self, corpus):
+        self.ratings.update((review.text, review.rating) for review in corpus)
+
+    def phrases(self, sentence):
+        return [Phrase(sentence, rating=self.ratings.get(sentence.review_text))]
+
+
 class Normalising(Expert):
     def batch(self, sentences):
         return [[Phrase(sentence, rating=1 / len(sentences))] for sentence in sentences]
@@ -243,6 +253,7 @@ FAULTS = [
     (empty_span, "spans", "has an empty span"),
     (dice, "deterministic", "when asked again"),
     (Unseeded, "deterministic", "after a second fit"),
+    (Sharing, "deterministic", "Copies share what is on the class"),
     (Normalising, "batch", "no other sentence of the batch"),
     (TwoMinds, "batch", "Make batch and phrases agree"),
     (first_word, "odd_text", "Abstain on text"),
