@@ -43,7 +43,7 @@ def survey(source: Source, rows: Callable[[], Iterable[Row]]) -> Layout | None:
     if spares := _spares(source, columns, evidence):
         evidence = _gathered(source, merged(rows(), spares)) or evidence
     labels, scale = _meanings(source, columns, evidence)
-    order = source.options.date_order
+    order: str | None = source.options.date_order
     if not order and "date" in columns:
         order = _date_order(source, evidence[columns["date"]])
     return Layout(columns, spares, labels, scale, order)
