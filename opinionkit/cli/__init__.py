@@ -1,5 +1,7 @@
 """The `opinionkit` command. Its modules import the rest only when a command runs."""
 
+import atexit
+import gc
 import logging
 import signal
 import sys
@@ -84,6 +86,9 @@ def _on_kill(*_: object) -> None:
 
 
 def main() -> None:
+    # Nearly all that a command allocates lives to its end, where searching it for garbage is waste.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for package in ("opinionkit", "opinionkit_corpora", "opinionkit_plugins"):
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).addHandler(_MESSAGES)
