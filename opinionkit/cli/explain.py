@@ -93,7 +93,9 @@ def _print_explanation(explanation: "Explanation") -> None:
     print_sentences([sentence])
     shares = sentence.p_positive, sentence.p_other, sentence.p_negative
     odds = "{:.0%} positive, {:.0%} other, {:.0%} negative.".format(*shares)
-    out.print(f"{odds} {explanation.reason}\n", style="dim")
+    if explanation.p_opinion is not None:
+        odds += f" An opinion at all: {explanation.p_opinion:.0%}."
+    out.print(f"{odds}\n{explanation.reason}\n", style="dim")
     rows = [row for each in explanation.findings for row in _finding_rows(each, explanation.words)]
     print_table("", ("expert", "verdict", "phrase", "rating", "detail"), rows)
     parts = [(name, f"{part:+.3f}") for name, part in explanation.contributions.items() if part]
@@ -124,8 +126,8 @@ def _detail(phrase: "FoundPhrase") -> str:
     details = [f"negator: {word}" for word in phrase.negators]
     details += [f"intensifier: {word}" for word in phrase.intensifiers]
     if phrase.subjectivity is not None:
-        details.append(f"{phrase.subjectivity:.0%} an opinion")
-    return ", ".join(details)
+        details.append(f"subjectivity {phrase.subjectivity:+.1f}")
+    return "\n".join(details)
 
 
 def _verdict(verdict: float | str | None) -> str:

@@ -16,6 +16,7 @@ from opinionkit.explanation.masking import WordEffect, word_effects
 from opinionkit.explanation.reasons import REASONS, reason_for
 from opinionkit.mem.evidence import gather
 from opinionkit.mem.features import Features
+from opinionkit.mem.readout import opinion_probabilities
 from opinionkit.results import Scores, SentenceResult
 from opinionkit.scale import SIGNS
 from opinionkit_corpora import Document
@@ -44,6 +45,8 @@ class Explanation:
     sentence: SentenceResult
     reason: str
     """How the polarity follows from the rating, in words."""
+    p_opinion: float | None
+    """The probability that it gives an opinion at all. None if the rating alone decides."""
     contributions: dict[str, float]
     """They add up to the rating: `features:EXPERT`, `label:NAME` and `neighbours`."""
     findings: list[Finding]
@@ -69,10 +72,14 @@ def explain_scores(model: "Model", scores: Scores) -> list[Explanation]:
             if effect := value * weights.get(name, 0.0):
                 effects[row].append(FeatureEffect(source, name, effect))
     boundary = model.config.readout.boundary
+    opinions = [None] * len(sentences)
+    if model.config.readout.subjectivity is not None:
+        opinions = opinion_probabilities(evidence, len(sentences), model.config).tolist()
     return [
         Explanation(
             result,
             REASONS[reason_for(SIGNS[result.polarity], result.rating, boundary)],
+            opinions[row],
             {name: float(parts[row]) for name, parts in scores.contributions.items()},
             findings,
             [

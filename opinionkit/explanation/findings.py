@@ -1,6 +1,5 @@
 """What each expert found in a sentence, as plain values that outlive the parse."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -25,7 +24,7 @@ class FoundPhrase:
     negators: list[str]
     intensifiers: list[str]
     subjectivity: float | None
-    """The expert's probability that the sentence gives an opinion at all."""
+    """What it adds to the log odds that the sentence gives an opinion at all."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ def _plain(sentence: Sentence, phrase: Phrase) -> FoundPhrase:
         phrase.polarity,
         words(phrase.negators),
         words(phrase.intensifiers),
-        None if phrase.subjectivity is None else (1 + math.tanh(phrase.subjectivity / 2)) / 2,
+        phrase.subjectivity,
     )
 
 

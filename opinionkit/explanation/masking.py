@@ -10,7 +10,7 @@ from opinionkit.interfaces.expert import Expert
 
 _MAX_TOKENS = 200
 """The work grows with the square of a sentence's length."""
-_LEAST_EFFECT = 0.05
+_LEAST_EFFECT = 0.2
 _STRONGEST = 4
 _MASK = "_"
 

@@ -1,10 +1,13 @@
 """From a rating to the probability of each polarity (section 4.3)."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy.special import expit, ndtr
 
 from opinionkit.config.schema import Config
 from opinionkit.interfaces.label import Floats
+from opinionkit.mem.evidence import Evidence
 from opinionkit.mem.observations import Observations
 
 
@@ -16,9 +19,16 @@ def polarity_probabilities(ratings: Floats, seen: Observations, config: Config) 
     positive = ndtr((ratings - settings.boundary) / spread)
     if settings.subjectivity is not None:
         # A sentence can also be `other` by giving no opinion at all, whatever its rating.
-        log_odds = np.full(len(seen), settings.subjectivity)
-        for name, expert in config.experts.items():
-            if name in seen.evidence:
-                log_odds += expert.subjectivity_weight * seen.evidence[name].subjectivity
-        negative, positive = expit(log_odds) * (negative, positive)
+        opinion = opinion_probabilities(seen.evidence, len(seen), config)
+        negative, positive = opinion * negative, opinion * positive
     return np.column_stack([negative, np.maximum(1 - negative - positive, 0), positive])
+
+
+def opinion_probabilities(evidence: Mapping[str, Evidence], size: int, config: Config) -> Floats:
+    """That each sentence gives an opinion at all, for a config with `readout.subjectivity`."""
+    log_odds = np.full(size, config.readout.subjectivity)
+    for name, expert in config.experts.items():
+        if name in evidence:
+            log_odds += expert.subjectivity_weight * evidence[name].subjectivity
+    probabilities: Floats = expit(log_odds)
+    return probabilities

@@ -16,8 +16,8 @@ from opinionkit_corpora import Document
 PhraseTable: TypeAlias = dict[int, list[Any]]
 """By sentence, for each expert that found something: its name, its verdict, and then its phrases.
 
-A phrase is its offsets (none for the whole sentence), its rating or polarity, its subjectivity in
-percent, its negators and its intensifiers. What is empty at the end of that list is left off.
+A phrase is its offsets (none for the whole sentence), its rating or polarity, its subjectivity,
+its negators and its intensifiers. What is empty at the end of that list is left off.
 """
 
 _MAX_PHRASES = 6
@@ -74,7 +74,7 @@ def _packed_phrase(phrase: FoundPhrase) -> list[Any]:
     packed = [
         [] if phrase.whole else [offset for span in phrase.spans for offset in span],
         _short(verdict),
-        None if phrase.subjectivity is None else round(100 * phrase.subjectivity),
+        None if phrase.subjectivity is None else round(phrase.subjectivity, 1),
         ", ".join(phrase.negators),
         ", ".join(phrase.intensifiers),
     ]

@@ -10,13 +10,15 @@ function explain(sentence) {
       make("span.quiet", POLARITIES.map((name, at) => `${percents[at]}% ${name}`).join(", "))),
     make("p", data.reasons[sentence.reason]),
     make("p.quiet", dotted(starsOf(review), review.product, review.date, review.id,
-      `sentence ${sentence.row - review.firstRow}`)),
+      `sentence\u00a0${sentence.row - review.firstRow}`)),
     make("h3", "What the rating is made of"),
     contributionTable(sentence),
     make("h3", "What the experts found"),
     sentence.findings.length
       ? make("table", sentence.findings.map((finding) => findingRow(sentence, finding)))
       : make("p.quiet", "No expert found a phrase here."),
+    sentence.findings.some(([, , ...phrases]) => phrases.some(([, , odds]) => Number.isFinite(odds))) &&
+      make("p.quiet", "The lower the subjectivity, the more a sentence reads as a fact and not as an opinion."),
     make("p.quiet", "For the effect of each word: ",
       make("code", "opinionkit explain RUN_DIR --document ID --index N")),
   );
@@ -56,7 +58,7 @@ function findingRow({ text }, [expert, verdict, ...phrases]) {
     const remarks = [
       negators && `negated by “${negators}”`,
       intensifiers && `modified by “${intensifiers}”`,
-      Number.isInteger(subjectivity) && `${subjectivity}% likely to be an opinion`,
+      Number.isFinite(subjectivity) && `subjectivity ${signed(subjectivity).slice(0, -1)}`,
     ];
     return make("div", words.length ? `“${words.join(" … ")}” ` : "the whole sentence ",
       verdictElement(own), " ", make("span.quiet", remarks.filter(Boolean).join(", ")));

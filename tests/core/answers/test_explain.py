@@ -70,7 +70,8 @@ def test_a_whole_sentence_verdict_is_traced_to_its_words(counting):
     [explanation] = counting.explain("A meh start and then yay.")
     [phrase] = explanation.findings[0].phrases
     assert phrase.whole
-    assert phrase.subjectivity == pytest.approx(1 / (1 + math.exp(-3)))
+    assert phrase.subjectivity == 3
+    assert explanation.p_opinion == pytest.approx(1 / (1 + math.exp(-3)))
     assert [word[1:] for word in explanation.words] == [
         ("yay", (21, 24), 1.5),
         ("meh", (2, 5), -0.5),
