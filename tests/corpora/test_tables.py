@@ -133,8 +133,12 @@ def test_a_column_that_is_filled_beside_the_text_never_stands_in_for_it(read):
     assert [document.text for document in documents] == ["Good", ""]
 
 
-def test_a_product_called_total_is_not_a_total(read):
-    assert read("a.csv", "product,text\nTotal,Minty\n")[0].product == "Total"
+@pytest.mark.parametrize(
+    "content",
+    ["product,text\nTotal,Minty", "text,stars\nAverage,3", "title,stars,text\nAverage,3,"],
+)
+def test_a_review_that_looks_like_a_total_is_kept(read, content):
+    assert len(read("a.csv", content)) == 1
 
 
 def test_a_product_is_one_product_however_its_accent_is_stored(read):
@@ -152,7 +156,7 @@ def test_a_product_is_one_product_however_its_accent_is_stored(read):
         ("id,rating,text\n1,5,Good\n2,1", "line 3: the header has 3 cells and this row has 2"),
         ('text,rating\nFine,3\n"Good,5\nBad,1\n', "line 3: a quote is never closed"),
         ('text,rating\n"Wow" I say,5\n', "line 2: a quote is not closed, or not doubled"),
-        ("id,text,rating\n1,Good,4\nTotal,,4\n", "line 3: the row 'Total' is a total"),
+        ("id,text,rating\n1,Good,4\nTotal,,4\n", "line 3: the row is a total"),
         ("text,rating\n", "no documents"),
     ],
 )

@@ -59,9 +59,10 @@ def test_a_cell_cannot_run_as_a_formula_yet_reads_back(tmp_path, text):
     assert list(read_documents(tmp_path / "a.csv")) == [document]
 
 
-def test_a_table_says_what_it_leaves_out(formats, caplog):
-    write_documents(read_documents(formats / "ntcir.sgml"), io.StringIO(), "csv")
-    assert "no room for sentences" in caplog.text
+@pytest.mark.parametrize(("format", "lost"), [("csv", "sentences"), ("ku", "aspects")])
+def test_a_writer_says_what_it_leaves_out(formats, caplog, format, lost):
+    write_documents(read_documents(formats / "semeval.xml"), io.StringIO(), format)
+    assert f"no room for {lost}" in caplog.text
 
 
 def test_a_failure_leaves_the_earlier_output_and_no_draft(save, tmp_path):

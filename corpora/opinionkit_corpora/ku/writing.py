@@ -10,6 +10,7 @@ from opinionkit_corpora.errors import CorpusError, excerpt
 from opinionkit_corpora.ku.sentences import sentences_from_tags, tagged, with_tagged_polarity
 from opinionkit_corpora.markup.dates import date_in_id
 from opinionkit_corpora.records import Document, OpinionSpan, OpinionTag, Polarity, SentenceSpan
+from opinionkit_corpora.report import log
 
 _ATTITUDES = (OpinionTag.DOCUMENT, OpinionTag.SENTENCE)
 _DOCUMENT_TYPES = {Polarity.POSITIVE: "POS", Polarity.OTHER: "NEU", Polarity.NEGATIVE: "NEG"}
@@ -36,11 +37,14 @@ class _Sentence(NamedTuple):
 def write_ku(documents: Iterable[Document], stream: TextIO) -> int:
     """Write each document as a TREC `<DOC>` with its tags, and return the count."""
     stream.write('<?xml version="1.0" encoding="UTF-8"?>\n<CORPUS>\n')
-    count = 0
+    count, has_more = 0, False
     for document in documents:
+        has_more |= any(span.aspects or span.assessments for span in document.sentences or ())
         stream.write(f"<DOC>\n{_fields(document)}<TEXT>\n{_text(document)}\n</TEXT>\n</DOC>\n")
         count += 1
     stream.write("</CORPUS>\n")
+    if has_more:
+        log.warning("Ku's tags have no room for aspects or assessments; jsonl keeps them.")
     return count
 
 

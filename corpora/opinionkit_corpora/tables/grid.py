@@ -52,6 +52,7 @@ def named_rows(
     if position > 0:
         source.warn(header_line, "this is the header; the lines above it are passed over.")
     text_at = names.index(columns["text"]) if "text" in columns else 0
+    title_at = names.index(columns["title"]) if "title" in columns else None
     width = max(names.index(name) + 1 for name in columns.values()) if columns else 0
     for line, cells in chain(top[position + 1 :], rows):
         padded = cells + [None] * (len(names) - len(cells))
@@ -59,6 +60,9 @@ def named_rows(
             continue
         if fault := _fault(padded if ragged else cells, len(names), text_at):
             source.reject(line, fault)
+            continue
+        if _is_total(padded, text_at, title_at):
+            source.reject(line, "the row is a total, not a review.")
             continue
         if not ragged and len(cells) < width:
             source.warn(line, "a row is shorter than the header; its last cells count as empty.")
@@ -77,13 +81,17 @@ def _fault(cells: Cells, width: int, text_at: int) -> str | None:
         return f"{counts}; a text with a separator in it needs quotes."
     if len(cells) <= text_at:
         return f"{counts}; it is cut short, or a text with a line break in it needs quotes."
-    first = next(str(cell) for cell in cells if cell is not None)
-    if _TOTAL.fullmatch(first):
-        # "Total" can name a product and "Average" be a whole review, so the text decides.
-        text = str(cells[text_at] or "")
-        if not any(map(str.isalpha, text)) or (text == first and "total" in first.lower()):
-            return f"the row {first!r} is a total, not a review."
     return None
+
+
+def _is_total(cells: Cells, text_at: int, title_at: int | None) -> bool:
+    at, first = next((at, str(cell)) for at, cell in enumerate(cells) if cell is not None)
+    if not _TOTAL.fullmatch(first):
+        return False
+    # "Average" can be a whole review or its title, and "Total" can name the product of one.
+    if at in (text_at, title_at) and "total" not in first.lower():
+        return False
+    return at == text_at or not any(map(str.isalpha, str(cells[text_at] or "")))
 
 
 def _header_position(merits: list[tuple[int, int]]) -> int:
