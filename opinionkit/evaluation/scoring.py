@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from opinionkit.errors import OpinionKitError
-from opinionkit.evaluation.bootstrap import Estimate
+from opinionkit.evaluation.bootstrap import Estimate, Samples
 from opinionkit.evaluation.gold import Gold, with_gold_sentences
 from opinionkit.evaluation.polarity import score_polarities
 from opinionkit.evaluation.strength import Ranking
@@ -28,7 +28,7 @@ def score(
     Polarities are scored on gold polarities. Ratings, on any scale, are scored on gold ratings.
     """
     truth = Gold(with_gold_sentences(read_inputs(gold)), domains, seed)
-    scores = {}
+    scores: dict[str, Samples] = {}
     if polarities is not None:
         signs = _for_each_sentence(truth, (SIGNS[Polarity(one)] for one in polarities))
         scores |= score_polarities(truth, signs)
