@@ -21,6 +21,7 @@ from opinionkit.language import load_language
 from opinionkit_plugins.experts.lexicon_files import read_lexicon
 
 TARGET = 0.85
+SAMPLE = Path(__file__).parents[2] / "corpora" / "samples" / "reviews-zh.jsonl"
 
 
 def read_reviews(data):
@@ -36,6 +37,15 @@ def model_scores(training, test, overrides):
     hidden = [replace(review, polarity=None) for review in test]
     run = opinionkit.fit(hidden, "chinese", train=training, overrides=overrides)
     return [sum(sentence.rating for sentence in sentences) for _, sentences in run.by_document()]
+
+
+def sample_scores(test):
+    """From a model that has seen only the project's small sample."""
+    totals = dict.fromkeys((review.id for review in test), 0.0)
+    hidden = [replace(review, polarity=None) for review in test]
+    for sentence in opinionkit.fit(SAMPLE, "chinese").model.predict(hidden):
+        totals[sentence.document] += sentence.rating
+    return list(totals.values())
 
 
 def counting_scores(test, ntusd):
@@ -74,6 +84,7 @@ def main():
     print(f"{len(training):,} labelled reviews, {len(test):,} scored")
     report("always positive", [1] * len(test), test)
     counting = report("counting NTUSD words", counting_scores(test, ntusd), test)
+    report("chinese, from the sample", sample_scores(test), test)
     overlay = {f"experts.{name}.overlay": str(ntusd) for name in ("socal", "boo")}
     accuracies = [
         report(name, model_scores(training, test, overrides), test)
