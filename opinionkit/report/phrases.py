@@ -3,7 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 from opinionkit.analysis.corpus import Corpus
@@ -30,9 +30,10 @@ def phrase_table(
     """Ask the experts about these sentences of the run, whose reviews `corpus` must include."""
     places = {}
     wanted = defaultdict(set)
+    key_of = cache(lambda number: _key(index.scores.documents[number]))
     for row in sentences:
         number = index.document_of[row]
-        key, place = _key(index.scores.documents[number]), row - int(index.sentence_starts[number])
+        key, place = key_of(number), row - int(index.sentence_starts[number])
         places[row] = key, place
         wanted[key].add(place)
     found: dict[tuple[_Key, int], list[Any]] = {}

@@ -40,6 +40,7 @@ CORES = Workers().count
 BARE_STEP = 5
 """The bare parse reads one review in so many, and is scaled up by their characters."""
 CALLS = 5
+SENTENCE = "The battery does not last very long."
 GB = 1e9
 SMALL, LARGE = "A tenth of the skewed, cold", "Skewed, cold"
 
@@ -267,11 +268,14 @@ def neighbours(runs):
 
 
 def repeated(runs):
+    def corpus(copies):
+        """Half of the copies are reviews of their own, and the other half make up one."""
+        alone = [Document(f"copy-{n}", SENTENCE, 1 + n % 5) for n in range(copies // 2)]
+        return [*alone, Document("copies", " ".join([SENTENCE] * (copies // 2)), 2)]
+
     copies = 100_000 // runs.every
-    text = " ".join(["The battery does not last very long."] * 10)
-    documents = [Document(f"copy-{n}", text, 1 + n % 5) for n in range(copies // 10)]
     measure = f"One sentence {copies:,} times, against {copies // 10:,} times"
-    yield from blow_up(runs, measure, documents, documents[: len(documents) // 10], limit=10)
+    yield from blow_up(runs, measure, corpus(copies), corpus(copies // 10), limit=10)
 
 
 def long(runs):
@@ -310,7 +314,7 @@ def stream(runs):
 def start(runs):
     helping, predicting, loading = median_seconds(
         [*OPINIONKIT, "--help"],
-        [*OPINIONKIT, "predict", "--text", "The battery does not last very long."],
+        [*OPINIONKIT, "predict", "--text", SENTENCE],
         [sys.executable, "-c", LOAD_SPACY, runs.spacy],
     )
     yield Row("`opinionkit --help`", "at most 0.5 s", f"{helping:.2f} s", helping <= 0.5)
