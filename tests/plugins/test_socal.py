@@ -1,4 +1,6 @@
 import pickle
+import re
+from pathlib import Path
 
 import pytest
 
@@ -184,3 +186,10 @@ def test_the_shipped_lexicon_is_neither_pickled_nor_saved():
     assert SHIPPED.word_ratings()["flimsy"] < 0
     assert len(pickle.dumps(SHIPPED)) < 3000
     assert SHIPPED.state() == {"files": {}}
+
+
+def test_the_table_of_rules_in_the_docs():
+    page = (Path(__file__).parents[2] / "docs" / "experts.md").read_text("utf-8")
+    rows = re.findall(r"^\| .+ \| (.+[.!]) \| (-?[\d.]+) \|$", page, re.MULTILINE)
+    assert len(rows) > 5
+    assert {text: round(rating(text), 2) for text, _ in rows} == {t: float(r) for t, r in rows}
