@@ -10,6 +10,7 @@ from opinionkit.aspects.vocabulary import Vocabulary
 from opinionkit.language import Language
 
 _NOUNS = frozenset({"NOUN", "PROPN"})
+_NO_PREFIXES = frozenset({"ADP", "AUX", "CCONJ", "DET", "PRON"})
 _MAX_COMPOUND = 3
 _MAX_CONJUNCTS = 5
 _POSSESSED = 1 / 3
@@ -76,6 +77,7 @@ class CandidateFinder:
         self._obliques, self._complements = words("oblique_labels"), words("complement_labels")
         self._adverbs, self._attributes = words("adverb_labels"), words("aspect_attribute_nouns")
         self._determiners, self._pronouns = words("whole_determiners"), words("whole_pronouns")
+        self._relatives = words("relative_tags")
         self._others = words("other_thing_modifiers")
         self._purchases, self._possessives = words("whole_verbs"), words("whole_possessives")
         self._dealings, self._links = words("maker_words"), words("target_prepositions")
@@ -113,22 +115,24 @@ class CandidateFinder:
             elif token.lemma in self._vocabulary.cue_heads:
                 cue = self._cue(token, tokens, children, side)
                 if cue and (owner := self._owner(token, tokens, children)) is not None:
-                    term, span = Term(cue[:1], ()), (token.start, token.end)
-                    yield Candidate(number, term, span, Role.TARGET, cue[1], side, owner=owner)
+                    aspect, said, end = cue
+                    term, span = Term((aspect,), ()), (token.start, end)
+                    yield Candidate(number, term, span, Role.TARGET, said, side, owner=owner)
 
     def _cue(
         self, word: Token, tokens: Sequence[Token], children: Sequence[list[Token]], side: Side
-    ) -> tuple[str, Said] | None:
-        """The aspect that a word implies, alone or with the next, as in "shut off"."""
+    ) -> tuple[str, Said, int] | None:
+        """The aspect that a word implies, alone or with the next ("shut off"), and their end."""
         said, cues = self._said(word, tokens, side), self._vocabulary.cues
         negated = self._stances.negator(word, tokens) is not None
         tails = [f" {child.lemma}" for child in children[word.i] if child.i == word.i + 1]
         for tail in (*tails, ""):
+            last = tokens[word.i + bool(tail)]
+            text = f"{said.text} {last.norm}" if tail else said.text
             if negated and (aspect := cues.get(f"! {word.lemma}{tail}")):
-                return aspect, Said(said.text + tail, _FAILURE, said.asserted)
+                return aspect, Said(text, _FAILURE, said.asserted), last.end
             if aspect := cues.get(word.lemma + tail):
-                text = f"{said.text} {tokens[word.i + 1].norm}" if tail else said.text
-                return aspect, said._replace(text=text)
+                return aspect, said._replace(text=text), last.end
         return None
 
     def _is_prefix(self, noun: Token, tokens: Sequence[Token]) -> bool:
@@ -155,9 +159,10 @@ class CandidateFinder:
         for token in reversed(tokens[max(noun.i - 2 * _MAX_COMPOUND, 0) : noun.i]):
             if token.text == "-" and words and token.end == words[0].start:
                 continue
-            listed = self._vocabulary.is_listed([token.norm, noun.lemma])
+            if not words or len(words) == _MAX_COMPOUND or token.pos in _NO_PREFIXES:
+                break
             joined = token.dep in self._compounds and token.head <= noun.i
-            if not words or len(words) == _MAX_COMPOUND or not (joined or listed):
+            if not joined and not self._vocabulary.is_listed([token.norm, noun.lemma]):
                 break
             if not token.lemma[0].isalpha():
                 break
@@ -196,8 +201,15 @@ class CandidateFinder:
         for child in children[noun.i]:
             if self._stances.is_negator(child):  # "no viewfinder"
                 return Role.TARGET, child
-        if anchor.dep in self._objects:
-            return (Role.TARGET, head) if self._stances.rating(head) else (Role.OBJECT, None)
+        if anchor.dep in self._objects and self._stances.rating(head):
+            return Role.TARGET, head
+        if anchor.dep in self._objects or (
+            anchor.dep in self._obliques and head.norm in self._links
+        ):
+            verb = head if anchor.dep in self._objects else tokens[head.head]
+            if self._stances.negator(verb, tokens):  # "does not come with a charger"
+                return Role.TARGET, verb
+            return Role.OBJECT, None
         if anchor.dep in self._subjects or anchor is head:
             return Role.SUBJECT, None
         return Role.ASIDE, None
@@ -229,6 +241,8 @@ class CandidateFinder:
         word = cue
         for _ in range(_MAX_CONJUNCTS):
             for child in children[word.i]:
+                if child.dep in self._subjects and child.tag in self._relatives:
+                    return tokens[word.head].end  # "apps that crash"
                 if child.dep in self._subjects:
                     return 0 if child.norm in self._pronouns else child.end
             if word.head == word.i:

@@ -30,6 +30,8 @@ _PART_PRIOR, _CORPUS_PRIOR = 8, 2
 """As how many uses count the guess of "a part", and for one product, the corpus's share."""
 _CLEAR_TONE, _CLEAR_LEANING = 0.7, 0.7
 """So strong a word, or side of a "but", outweighs the rating of the whole sentence."""
+_SURENESS = np.array([0.85, 0.7, 0.55, 0.0])
+"""By role: the less directly a thing is named, the surer the sentence must be to count for it."""
 
 _Flags = NDArray[np.bool_]
 _Numbers = NDArray[np.intp]
@@ -157,7 +159,8 @@ def _opinions(rows: Rows, is_cue: _Flags, scores: Scores) -> tuple[_Numbers, Flo
     """The sign and rating of each mention: its sentence's, unless its own words clearly differ."""
     signs, ratings = scores.signs[rows["sentence"]], scores.ratings[rows["sentence"]]
     own = np.where(rows["asserted"] & (np.abs(rows["tone"]) >= _CLEAR_TONE), rows["tone"], 0)
-    own = np.where(own, own, rows["leaning"] * (np.abs(rows["leaning"]) >= _CLEAR_LEANING))
+    leans = (np.abs(rows["leaning"]) >= _CLEAR_LEANING) & (rows["role"] >= Role.SUBJECT)
+    own = np.where(own, own, rows["leaning"] * leans)
     # The model has weighed the same words, so against its leaning they count only in a mixed
     # sentence, where another side or another thing can account for that leaning.
     accounted = np.isin(rows["sentence"], rows["sentence"][rows["tone"] * ratings > 0])
@@ -167,4 +170,5 @@ def _opinions(rows: Rows, is_cue: _Flags, scores: Scores) -> tuple[_Numbers, Flo
     stars = np.repeat(stars, scores.sentence_counts)[rows["sentence"]]
     differs = (own != 0) & (np.sign(own) != signs) & credible & ~(is_cue & (own * stars < -1))
     ratings = np.where(differs, own.clip(-MAX_RATING, MAX_RATING), ratings)
-    return np.where(differs, np.sign(own), signs).astype(np.intp), ratings
+    sure = scores.probabilities[rows["sentence"], signs + 1] >= _SURENESS[rows["role"]]
+    return np.where(differs, np.sign(own), signs * sure).astype(np.intp), ratings

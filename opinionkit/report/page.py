@@ -41,7 +41,7 @@ def render(
 ) -> tuple[str, PhraseTable]:
     """The page, and the phrases in it."""
     room = MAX_BYTES - _FRAME_BYTES
-    budget = 0.85 * room
+    budget = 0.9 * room
     for _ in range(_ATTEMPTS):
         chosen = sample(scope, budget, config.seed)
         phrases = get_phrases(chosen.sentences)

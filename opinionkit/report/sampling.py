@@ -10,7 +10,7 @@ from opinionkit.report.views import View
 
 _GROUPINGS: tuple[Grouping, ...] = ("product", "topic")
 _MAX_VIEWS = 300
-_VIEW_SHARE = 0.65
+_VIEW_SHARE = 0.75
 """Of the budget, so that some is always left for whole reviews."""
 _BYTES_PER_SENTENCE, _BYTES_PER_CHARACTER, _BYTES_PER_REVIEW = 110, 2.2, 150
 """Roughly, with the explanation."""

@@ -82,7 +82,6 @@ def summarize(scope: Scope, top: int, examples: int) -> Summary:
     in_positive = parts[index.is_positive[index.document_of[parts["sentence"]]]]
     positive_reviews = int(index.is_positive[scope.documents].sum())
     negative, other, positive = np.bincount(index.signs[scope.sentences] + 1, minlength=3).tolist()
-    wholes = scope.commonest(scope.mentions[scope.mentions["whole"]], _WHOLES)
     notes = date_notes(timeline)
     if not index.mentions.language.words("subject_labels"):
         notes.append("The language file names no dependency labels, so few aspects are found.")
@@ -96,9 +95,18 @@ def summarize(scope: Scope, top: int, examples: int) -> Summary:
         tally.ranked(parts, -1, top, len(scope.documents), timed=True),
         tally.ranked(parts, +1, top, len(scope.documents)),
         tally.ranked(in_positive, -1, top, positive_reviews),
-        [index.mentions.name(rows["aspect"][0]) for rows in wholes],
+        _whole_names(scope),
         notes,
     )
+
+
+def _whole_names(scope: Scope) -> list[str]:
+    """Without those, such as "item", that fit anything."""
+    mentions = scope.index.mentions
+    generic = mentions.language.words("whole_nouns")
+    wholes = scope.commonest(scope.mentions[scope.mentions["whole"]], _WHOLES + len(generic))
+    forms = (mentions.forms[rows["aspect"][0]] for rows in wholes)
+    return [own[0] for own in forms if generic.isdisjoint(own)][:_WHOLES]
 
 
 def answer(scope: Scope, question: str, examples: int) -> Answer:

@@ -12,6 +12,7 @@ LEVEL = 0.05
 """Intervals cover 95%, and chance passes for a clear change in at most 5% of series."""
 _Z = float(ndtri(1 - LEVEL / 2))
 _FEWEST_IN_A_RISE = 2
+_SHORT_RUN = 16
 _WORTH_TELLING = 0.2
 """A rise that chance gives more often than this is none, not even a doubtful one."""
 
@@ -53,10 +54,11 @@ class Window(NamedTuple):
 def steepest_rise(hits: Numbers, totals: Numbers) -> Window | None:
     """The run of periods whose share stands out most from that of all the periods before it.
 
-    Runs of 1, 2, 4... periods and runs to the end are tried, so a spike and a step both show.
+    Every short run is tried, longer ones in doubling lengths, and each run to the end, so that a
+    spike and a step both show.
     """
     size = len(hits)
-    lengths = 2 ** np.arange(size.bit_length() + 1)
+    lengths = np.union1d(np.arange(1, _SHORT_RUN), 2 ** np.arange(size.bit_length() + 1))
     starts = np.arange(1, size)[:, None]
     windows = np.unique(starts * (size + 1) + np.minimum(starts + lengths, size))
     start, stop = np.divmod(windows, size + 1)

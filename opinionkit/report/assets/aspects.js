@@ -32,6 +32,7 @@ function showAspects(view, list, chosen = 0) {
   if (rows.length) showDetail(rows[chosen], view, list, entries[chosen]);
   const wholes = view.wholes.map((name) => `“${name}”`).join(", ");
   fill(byId("wholes"), "Each review counts once for an aspect.",
+    !view.product && viewsBy("product").length > 1 && " Over several products, a rise may only mean that other products were reviewed.",
     wholes && ` Opinions of the thing as a whole or of its maker (${wholes}) are not listed.`);
 }
 

@@ -21,6 +21,11 @@ function showGroups(view, limit = FIRST_GROUPS) {
   fill(byId("groups"), tables).hidden = !tables.some(Boolean);
 }
 
+/** What its reviews call a product whose name does not say what it is, as a catalogue id does not. */
+function nickname({ product, wholes: [commonest] }) {
+  return product && commonest && !product.toLowerCase().includes(commonest) && make("span.quiet", commonest);
+}
+
 function groupRow(view) {
   const open = make("button", viewName(view));
   open.onclick = () => {
@@ -29,7 +34,7 @@ function groupRow(view) {
     scrollTo(0, 0);
   };
   const cells = [
-    open,
+    [open, " ", nickname(view)],
     count(view.reviews),
     view.stars === null ? "–" : `${view.stars.toFixed(1)}★`,
     percent(view.sentences[0] / (sum(view.sentences) || 1)),

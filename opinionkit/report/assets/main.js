@@ -14,7 +14,7 @@ function showOverview(view) {
   });
   const labels = POLARITIES.map((name, at) =>
     make("span.quiet", make(`span.toned.${name}`, percent(view.sentences[at] / (total || 1))), ` ${name}`));
-  fill(byId("subject"), viewName(view));
+  fill(byId("subject"), viewName(view), " ", nickname(view));
   fill(byId("figures"),
     tile(count(view.reviews), view.reviews === 1 ? "review" : "reviews"),
     tile(view.stars === null ? "–" : `${view.stars.toFixed(1)}★`, view.stars === null ? "no stars" : "on average"),

@@ -44,7 +44,7 @@ function count(number, noun) {
 }
 
 function percent(share) {
-  return `${(100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`;
+  return `${+(100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`;
 }
 
 function signed(rating) {

@@ -23,6 +23,7 @@ CASES = [
     (1, "The keyboard is terribly slow.", {"keyboard"}, set()),
     (1, "Sadly it will not turn on.", {"power"}, set()),
     (1, "Sadly it stopped working.", {"reliability"}, set()),
+    (1, "It has awful games that crash.", {"games"}, set()),
     (5, "It is wonderfully easy.", set(), {"ease of use"}),
     (1, "It is terrible.", set(), set()),
     (1, "The whole thing is horrible.", set(), set()),

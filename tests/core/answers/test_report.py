@@ -49,7 +49,7 @@ def texts(page, selector):
 def test_a_products_complaints_when_they_grew_and_their_sentences(page):
     assert texts(page, "#figures b")[0] == "240"
     page.click("#groups button:text('Slate')")
-    assert page.text_content("h1") == "Slate"
+    assert page.text_content("h1") == "Slate tablet"
     assert texts(page, ".aspect b") == ["battery", "36", "speakers", "12"]
     assert "Grew from 2024-Q3 to 2024-Q4: 60% of reviews, against 0%" in page.inner_text("#detail")
     assert "The battery is terrible." in texts(page, "#detail .sentence")

@@ -62,7 +62,7 @@ def test_chance_seldom_passes_for_a_rise(share):
     assert np.mean([bool(window and window.clear) for window in found]) <= 0.05
 
 
-@pytest.mark.parametrize(("start", "stop"), [(5, 6), (4, 8), (9, 18)])
+@pytest.mark.parametrize(("start", "stop"), [(5, 6), (4, 9), (9, 18)])
 def test_a_spike_and_a_step_are_both_found(start, stop):
     hits = np.full(18, 2)
     hits[start:stop] = 20
