@@ -398,7 +398,7 @@ def main():
     )
     if runs.usages:
         print_runs(runs.usages)
-    if LARGE in runs.usages:
+    if LARGE in runs.usages and runs.every == 1:
         print_projection(runs.usages[SMALL], runs.usages[LARGE], 10_000_000)
     sys.exit(not all(row.met for row in rows))
 

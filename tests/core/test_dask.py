@@ -98,6 +98,13 @@ def test_a_fit_equals_the_local_one_and_fills_the_local_cache(cluster, reviews, 
     assert len(list(shards.iterdir())) > 2
 
 
+def test_a_saved_run_equals_the_local_one(cluster, reviews, tmp_path):
+    for name, overrides in (("remote", {"compute.scheduler": cluster.address}), ("local", LOCAL)):
+        opinionkit.fit(reviews[:60], overrides=overrides).save(tmp_path / name)
+    for file in ("sentences.jsonl", "aspects.json", "report.html"):
+        assert (tmp_path / "remote" / file).read_bytes() == (tmp_path / "local" / file).read_bytes()
+
+
 def test_prediction_equals_the_local_one(cluster, reviews, run_folder):
     with distributed.get_task_stream(cluster.client) as stream:
         remote = opinionkit.load(run_folder, scheduler=cluster.address).predict(reviews[:60])

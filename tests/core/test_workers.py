@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from opinionkit import OpinionKitError
+from opinionkit import OpinionKitError, load
 from opinionkit.analysis import corpus
 from opinionkit.workers import Workers
 
@@ -58,9 +58,9 @@ def test_a_worker_that_dies_is_a_clear_error_and_the_pool_recovers():
     assert list(Workers(2).map(abs, [-1, -2])) == [1, 2]
 
 
-def test_prediction_streams(sample_run, monkeypatch):
+def test_prediction_streams(run_folder, monkeypatch):
     monkeypatch.setattr(corpus, "_PART_LENGTH", 400)
     numbers = itertools.count()
-    results = sample_run.model.stream(f"Cable {n} broke." for n in numbers)
+    results = load(run_folder, workers=1).stream(f"Cable {n} broke." for n in numbers)
     assert [result.document for result in itertools.islice(results, 3)] == ["1", "2", "3"]
-    assert next(numbers) < 25 * (3 * Workers().count + 2)
+    assert next(numbers) < 100
