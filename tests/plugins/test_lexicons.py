@@ -29,12 +29,23 @@ def found(expert, text):
         "\ufeff# mine\nwobbly;-1,5\n\nsnug;1",
         '"wobbly","-1.5"\n"snug","1.0"\n',
         "wobbly  -1.5 \nsnug 1\n",
+        "wobbly -1,5\nsnug 1,0\n",
+        "wobbly\t\t-1.5\nsnug 1\n",
+        "wobbly,-1.5E+00\nsnug,10e-1\n",
+        "My words,\n,\nScore,Word\n-1.5,wobbly\n1,snug\n",
+        "sep=;\nterm;count;rating\nwobbly;12;-1,5\nsnug;7;1\n",
         "wobbly\t-1.5\t0.6\t[-1, -2]\nsnug\t1\t0.5\t[1, 1]\n",
     ],
 )
 def test_plain_files_as_people_save_them(tmp_path, content):
     (path := tmp_path / "words.txt").write_bytes(content.encode())
     assert words_in(path) == {"wobbly": -1.5, "snug": 1.0}
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_a_term_may_end_in_a_number(tmp_path, delimiter):
+    (path := tmp_path / "words.txt").write_text(f"top 10{delimiter}1\nsnug{delimiter}1\n")
+    assert read_lexicon(path).entries[0] == ("top 10", "", 1)
 
 
 def test_a_wider_scale_is_narrowed_with_a_warning(tmp_path, caplog):

@@ -1,10 +1,12 @@
 """Reading lexicons: SO-CAL, MPQA, Hu-Liu, NTUSD and plain `word<TAB>score` files."""
 
+import csv
 import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from opinionkit import ConfigError
@@ -22,12 +24,11 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "big5", "gb18030", "cp1252"]
 _SUFFIXES = {".txt", ".tsv", ".csv", ".tff"}
 _NOTICE = re.compile(r"readme|licen[cs]e|notice|\.", re.IGNORECASE)
 _COMMENT = re.compile(r";[;\s]|;$|#\s|#$")
-_ROW = re.compile(
-    r"""(?P<term>.*?\S)\s*[\s,;]\s*"?(?P<score>[-+−]?(?:\d+(?:[.,]\d*)?|\.\d+))"?
-    (?:[\t,;]\s*(?P<pos>[A-Za-z]+)?.*)?""",
-    re.VERBOSE,
-)
-_HEADER = re.compile(r"\W*(?:word|term|token|phrase)s?\W+[a-z]+", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+−]?(?:\d{1,9}(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d\d?)?")
+# A comma between digits may be a decimal one.
+_DELIMITERS = {"\t": re.compile("\t"), ";": re.compile(";"), ",": re.compile(r"(?<!\d),|,(?!\d)")}
+_TERM_HEADING = re.compile(r"(?:word|term|token|phrase)s?", re.IGNORECASE)
+_SCORE_HEADING = re.compile(r"score|rating|weight|value|polarity|sentiment", re.IGNORECASE)
 _SOCAL_NAME = re.compile(r"(adj|adv|noun|verb|int)_dictionary")
 _SOCAL_SCALE = 5.0
 _SOCAL_ENCODING = "latin-1"
@@ -101,7 +102,7 @@ def _read_file(path: Path, found: LexiconFile) -> None:
     lines = _lines(path, None)
     sign = bool(_POSITIVE_NAME.search(name)) - bool(_NEGATIVE_NAME.search(name))
     # A few words of a list may end in a number.
-    has_scores = 2 * sum(1 for line in lines.values() if _ROW.fullmatch(line)) >= len(lines)
+    has_scores = 2 * sum(map(_has_score, _rows(lines).values())) >= len(lines)
     if any("priorpolarity=" in line for line in lines.values()):
         found.entries += _mpqa(path, lines)
     elif sign and not has_scores:
@@ -131,18 +132,52 @@ def _term(text: str) -> str:
     return text if "_" in text else text.lower()
 
 
+def _rows(lines: dict[int, str]) -> dict[int, list[str]]:
+    """The cells of each line. One without the file's delimiter is cut at its last space."""
+    counts = {
+        mark: sum(1 for line in lines.values() if pattern.search(line))
+        for mark, pattern in _DELIMITERS.items()
+    }
+    delimiter = next((mark for mark, n in counts.items() if 2 * n >= len(lines)), "\t")
+    rows = {}
+    for number, line in lines.items():
+        cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter))
+        rows[number] = list(map(str.strip, cells if cells[1:] else line.rsplit(maxsplit=1)))
+    return rows
+
+
+def _has_score(cells: list[str]) -> bool:
+    return len(cells) > 1 and any(map(_NUMBER.fullmatch, cells))
+
+
+def _layout(rows: dict[int, list[str]]) -> tuple[int, int, int]:
+    """The number of the header's line, or 0, and the columns of the terms and the scores."""
+    for number, cells in takewhile(lambda row: not _has_score(row[1]), rows.items()):
+        terms = [i for i, cell in enumerate(cells) if _TERM_HEADING.fullmatch(cell)]
+        scores = [i for i, cell in enumerate(cells) if _SCORE_HEADING.search(cell)]
+        if terms and len(cells) > 1:
+            return number, terms[0], scores[0] if scores else terms[0] + 1
+    return 0, 0, 1
+
+
 def _scored(path: Path, lines: dict[int, str]) -> Iterator[Entry]:
-    for position, (number, line) in enumerate(lines.items()):
-        if row := _ROW.fullmatch(line):
-            score = float(row["score"].replace(",", ".").replace("−", "-"))
-            pos = _PARTS_OF_SPEECH.get((row["pos"] or "").lower(), ANY)
-            yield Entry(_term(row["term"].strip('"')), pos, score)
-        elif position or not _HEADER.match(line):
+    rows = _rows(lines)
+    header, term_column, score_column = _layout(rows)
+    for number, cells in rows.items():
+        if number <= header:
+            continue
+        # Without a header, a run of tabs only lines the scores up.
+        columns = dict(enumerate(cells if header else filter(None, cells)))
+        term, score = columns.pop(term_column, ""), columns.pop(score_column, "")
+        if not term or not _NUMBER.fullmatch(score):
             raise ConfigError(
                 f"{path}, line {number}: expected a word and a score, as in 'flimsy<TAB>-1.2', but "
-                f"found {line[:60]!r}. A list without scores needs 'positive' or 'negative' in its "
-                "file name, and a comment begins with '# '."
+                f"found {lines[number][:60]!r}. A list without scores needs 'positive' or "
+                "'negative' in its file name, and a comment begins with '# '."
             )
+        parts = (_PARTS_OF_SPEECH.get(cell.lower()) for cell in columns.values())
+        rating = float(score.replace(",", ".").replace("−", "-"))
+        yield Entry(_term(term), next(filter(None, parts), ANY), rating)
 
 
 def _rescaled(path: Path, entries: list[Entry]) -> list[Entry]:
