@@ -11,25 +11,34 @@ import numpy as np
 from scipy.special import log_softmax, softmax
 
 from opinionkit.interfaces.label import Floats
+from opinionkit.mem.features import Features
 from opinionkit.mem.observations import Observations
 from opinionkit.scale import SIGNS
 
 _FLOOR = 1e-4
+_MIN_ANNOTATED = 2
+_VERDICTS = ":verdicts"
+"""No expert can have this name."""
 
 
 @dataclass(frozen=True)
 class Correction:
-    weights: dict[str, list[float]]
-    """For each cue, what it adds to negative, other and positive."""
+    weights: dict[str, dict[str, list[float]]]
+    """For each expert's features, and for the verdicts: what one adds to each polarity."""
 
     @classmethod
     def learn(cls, probabilities: Floats, seen: Observations, penalty: float) -> "Correction":
-        from scipy.optimize import minimize
+        from scipy import optimize, sparse
 
-        known = ~np.isnan(seen.annotations.signs)
-        named = {name: cue[known] for name, cue in _cues(probabilities, seen) if cue[known].any()}
-        cues, offset = np.column_stack(list(named.values())), np.log(probabilities[known] + _FLOOR)
-        truth = np.eye(3)[seen.annotations.signs[known].astype(int) + 1]
+        known = np.flatnonzero(~np.isnan(seen.annotations.signs))
+        blocks, names = [], []
+        for source, features in _cues(probabilities, seen).items():
+            rows = features.matrix()[known]
+            used = np.flatnonzero((rows != 0).sum(axis=0) >= _MIN_ANNOTATED)
+            blocks.append(rows[:, used])
+            names += [(source, features.names[column]) for column in used]
+        cues, offset = sparse.hstack(blocks, "csr"), np.log(probabilities[known] + _FLOOR)
+        truth = _one_hot(seen.annotations.signs[known])
 
         def objective(flat: Floats) -> tuple[float, Floats]:
             weights = flat.reshape(-1, 3)
@@ -37,22 +46,36 @@ class Correction:
             gradient = cues.T @ (np.exp(log_shares) - truth) + penalty * weights
             return penalty * (flat @ flat) / 2 - (truth * log_shares).sum(), gradient.ravel()
 
-        best = minimize(objective, np.zeros(3 * len(named)), jac=True, method="L-BFGS-B").x
-        return cls(dict(zip(named, best.reshape(-1, 3).tolist(), strict=True)))
+        weights: dict[str, dict[str, list[float]]] = {}
+        if names:
+            best = optimize.minimize(objective, np.zeros(3 * len(names)), (), "L-BFGS-B", jac=True)
+            for (source, name), row in zip(names, best.x.reshape(-1, 3).tolist(), strict=True):
+                weights.setdefault(source, {})[name] = row
+        return cls(weights)
 
     def apply(self, probabilities: Floats, seen: Observations) -> Floats:
         """The corrected probabilities. An annotated sentence keeps its annotation."""
         logits = np.log(probabilities + _FLOOR)
-        for name, cue in _cues(probabilities, seen):
-            if name in self.weights:
-                logits += np.outer(cue, self.weights[name])
+        for source, features in _cues(probabilities, seen).items():
+            for column in range(3):
+                weights = {name: row[column] for name, row in self.weights.get(source, {}).items()}
+                logits[:, column] += features.dot(weights)
         corrected: Floats = softmax(logits, axis=1)
         known = ~np.isnan(seen.annotations.signs)
-        corrected[known] = np.eye(3)[seen.annotations.signs[known].astype(int) + 1]
+        corrected[known] = _one_hot(seen.annotations.signs[known])
         return corrected
 
 
-def _cues(probabilities: Floats, seen: Observations) -> Iterator[tuple[str, Floats]]:
+def _one_hot(signs: Floats) -> Floats:
+    return np.eye(3)[signs.astype(int) + 1]
+
+
+def _cues(probabilities: Floats, seen: Observations) -> dict[str, Features]:
+    features = {expert: evidence.features for expert, evidence in seen.evidence.items()}
+    return features | {_VERDICTS: Features.dense(dict(_verdicts(probabilities, seen)))}
+
+
+def _verdicts(probabilities: Floats, seen: Observations) -> Iterator[tuple[str, Floats]]:
     yield "constant", np.ones(len(seen))
     for polarity, sign in SIGNS.items():
         yield f"readout={polarity}", probabilities[:, sign + 1]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import count, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,9 @@ from opinionkit.interfaces.expert import Phrase
 from opinionkit.interfaces.label import Floats
 from opinionkit.scale import polarity_of
 from opinionkit_corpora import Polarity
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,13 @@ class Features:
         return cls(list(column_of), np.asarray(lengths), np.asarray(columns), np.asarray(values))
 
     @classmethod
+    def dense(cls, columns: Mapping[str, Floats]) -> "Features":
+        values = np.column_stack(list(columns.values())).astype(np.float32)
+        size, width = values.shape
+        numbers = np.tile(np.arange(width, dtype=np.int32), size)
+        return cls(list(columns), np.full(size, width, np.int32), numbers, values.ravel())
+
+    @classmethod
     def stack(cls, blocks: Iterable["Features"]) -> "Features":
         """The rows of all blocks, under one set of names."""
         column_of: defaultdict[str, int] = defaultdict(count().__next__)
@@ -46,6 +57,12 @@ class Features:
             columns.frombytes(renumbered[block.columns].tobytes())
             values.frombytes(block.values.tobytes())
         return cls(list(column_of), np.asarray(lengths), np.asarray(columns), np.asarray(values))
+
+    def matrix(self) -> "csr_array":
+        from scipy.sparse import csr_array
+
+        starts = np.concatenate([[0], np.cumsum(self.lengths)]).astype(np.int32)
+        return csr_array((self.values, self.columns, starts), (len(self.lengths), len(self.names)))
 
     def dot(self, weights: Mapping[str, float]) -> Floats:
         """Each sentence's weighted sum. A feature with no weight counts for nothing."""

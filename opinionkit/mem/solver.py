@@ -62,9 +62,7 @@ def _design_matrix(
     blocks = [sparse.csc_array((size, 0), dtype=np.float32)]
     columns: list[tuple[str, str]] = []
     for expert, block in features.items():
-        starts = np.concatenate([[0], np.cumsum(block.lengths)]).astype(np.int32)
-        rows = sparse.csr_array((block.values, block.columns, starts), (size, len(block.names)))
         kept = np.flatnonzero(np.bincount(block.columns, minlength=len(block.names)) >= min_count)
-        blocks.append(rows[:, kept].tocsc())
+        blocks.append(block.matrix()[:, kept].tocsc())
         columns += ((expert, block.names[column]) for column in kept)
     return sparse.hstack(blocks, format="csc"), columns

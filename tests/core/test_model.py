@@ -94,7 +94,7 @@ def test_a_newer_format_asks_for_an_upgrade(model_folder):
 def test_a_damaged_model_is_reported(model_folder, name, content):
     (model_folder / name).write_text(content)
 
-    with pytest.raises(OpinionKitError, match="damaged|failed in restore"):
+    with pytest.raises(OpinionKitError, match=r"damaged|failed in restore"):
         opinionkit.load(model_folder).predict("Good.")
 
 

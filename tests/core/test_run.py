@@ -70,8 +70,8 @@ def test_the_sample_gold_is_mostly_right_without_its_labels(samples, reviews, pr
 
     truth = [span.polarity for document in gold for span in document.sentences]
     right = sum(it.polarity == polarity for it, polarity in zip(found, truth, strict=True))
-    # Giving each sentence its review's polarity gets 47 of the 90 right.
-    assert right >= 54
+    # Giving each sentence its review's polarity gets 53 of the 91 right.
+    assert right >= 60
 
 
 @pytest.mark.parametrize("preset", ["paper", "default"])
