@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 _BATCH = 128
 _RULE_PIPES = ["attribute_ruler", "lemmatizer"]
 _WORD_ATTRIBUTES = frozenset({"ORTH", "TEXT", "LOWER", "NORM", "IS_SPACE", "TAG", "DEP"})
-_COLUMNS = ["ORTH", "NORM", "TAG", "DEP"]
+_COLUMNS: list[int | str] = ["ORTH", "NORM", "TAG", "DEP"]
 """All that a rule on `_WORD_ATTRIBUTES` can see."""
 
 

@@ -58,7 +58,7 @@ def write_shard(key: str, shard: Shard) -> bool:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=f"{key}-", dir=path.parent) as scratch:
             draft = Path(scratch) / path.name
-            np.savez(draft, **vars(shard) | {"strings": strings})
+            np.savez(draft, allow_pickle=False, **vars(shard) | {"strings": strings})
             draft.replace(path)
     except OSError as error:
         log.warning("Going on without caching parses in %s: %s", path.parent, error.strerror)

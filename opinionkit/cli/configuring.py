@@ -59,7 +59,7 @@ def chosen_config(
             f'Give --preset or --config, not both. The file can say: extends = "{preset}"'
         )
     config = load_config(file or preset or DEFAULT_PRESET, parse_overrides(assignments or ()))
-    tables = []
+    tables: list[Any] = []
     for is_train, paths in ((False, inputs), (True, train)):
         named = [
             {"path": path if path == "-" else str(Path(path).absolute()), "train": is_train}

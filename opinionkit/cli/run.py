@@ -13,6 +13,7 @@ from opinionkit.cli.sentences import print_sentences
 from opinionkit_corpora import Polarity
 
 if TYPE_CHECKING:
+    from opinionkit.results import SentenceResult
     from opinionkit.run import Run
 
 
@@ -50,7 +51,7 @@ def _summarise(finished: "Run", folder: Path) -> None:
     from opinionkit.scale import document_polarity
 
     counts: Counter[Polarity] = Counter()
-    complaints = []
+    complaints: list[SentenceResult] = []
     empty = 0
     for document, sentences in finished.by_document():
         counts.update(sentence.polarity for sentence in sentences)

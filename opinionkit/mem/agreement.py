@@ -34,7 +34,8 @@ class Agreement:
         log_odds = np.zeros(len(seen))
         for name, indicator in _indicators(seen):
             log_odds += self.weights.get(name, 0.0) * indicator
-        return 1 / (1 + np.exp(-log_odds))
+        probabilities: Floats = 1 / (1 + np.exp(-log_odds))
+        return probabilities
 
 
 def _indicators(seen: Observations) -> Iterator[tuple[str, NDArray[np.bool_]]]:

@@ -67,7 +67,7 @@ class Correction:
 
 
 def _one_hot(signs: Floats) -> Floats:
-    return np.eye(3)[signs.astype(int) + 1]
+    return np.equal.outer(signs, [-1, 0, 1]).astype(float)
 
 
 def _cues(probabilities: Floats, seen: Observations) -> dict[str, Features]:

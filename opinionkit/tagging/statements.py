@@ -26,7 +26,7 @@ class _Tree:
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens = tokens
         self.children: list[list[Token]] = [[] for _ in tokens]
-        downwards = []
+        downwards: list[Token] = []
         for token in tokens:
             (downwards if token.head == token.i else self.children[token.head]).append(token)
         for token in downwards:

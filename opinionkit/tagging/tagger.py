@@ -92,7 +92,7 @@ def _tagged(
 ) -> Document:
     given = document.sentences or [SentenceSpan(result.start, result.end) for result in results]
     sentences = tuple(
-        replace(span, polarity=it and it.polarity, rating=None, aspects=())
+        replace(span, polarity=it.polarity if it else None, rating=None, aspects=())
         for span, it in zip(given, attitudes, strict=True)
     )
     ratings = [result.rating for result, it in zip(results, attitudes, strict=True) if it]

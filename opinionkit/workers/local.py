@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import Any
 
 from opinionkit.errors import OpinionKitError
@@ -37,7 +37,7 @@ def core_count() -> int:
 def threads(function: Callable[[Any], Any], count: int) -> Iterator[Pool]:
     executor = ThreadPoolExecutor(count)
     try:
-        yield Pool(count, partial(executor.submit, function))
+        yield Pool(count, lambda item: executor.submit(function, item))
     finally:
         executor.shutdown(cancel_futures=True)
 

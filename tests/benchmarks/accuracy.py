@@ -135,7 +135,9 @@ def main():
     general = opinionkit.load()
     for name, documents in (("general", gold), ("general, no stars", starless)):
         calibrations.append([name, *calibration(gold, general.predict(documents))])
-    print_table(["Model", "Mean confidence", "Accuracy", "Calibration error", "Brier"], calibrations)
+    print_table(
+        ["Model", "Mean confidence", "Accuracy", "Calibration error", "Brier"], calibrations
+    )
 
 
 if __name__ == "__main__":

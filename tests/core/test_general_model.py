@@ -99,7 +99,11 @@ def test_repeating_a_sentence_hardly_changes_the_rating(model, sentence):
 @pytest.mark.parametrize(
     ("stars", "text", "expected"),
     [
-        (5, "I love this kettle. My only complaint is that the lid is flimsy and cheap.", "negative"),
+        (
+            5,
+            "I love this kettle. My only complaint is that the lid is flimsy and cheap.",
+            "negative",
+        ),
         (1, "It died after a week. To be fair, the design is really beautiful.", "positive"),
     ],
 )
@@ -122,7 +126,9 @@ def test_it_is_the_default_preset_fitted(model):
 def test_it_is_small_and_holds_no_text():
     folder = files("opinionkit") / "general"
     weights = files("opinionkit_plugins") / "data" / "en" / "ngrams.tsv.gz"
-    names = [name for it in json.loads((folder / "weights.json").read_bytes()).values() for name in it]
+    names = [
+        name for it in json.loads((folder / "weights.json").read_bytes()).values() for name in it
+    ]
 
     assert sum(it.stat().st_size for it in [weights, *folder.rglob("*")]) < 5_000_000
     assert max(len(name.split()) for name in names) <= 3

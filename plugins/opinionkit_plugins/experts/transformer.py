@@ -108,7 +108,7 @@ class Transformer(BudgetedExpert):
         if None in ratings:
             raise PluginError(
                 f"The labels of '{self.options.model}' are {', '.join(labels)}. Say what each "
-                f"means, from -2 to 2, in the option `ratings`: {{ \"{labels[0]}\" = -2, ... }}"
+                f'means, from -2 to 2, in the option `ratings`: {{ "{labels[0]}" = -2, ... }}'
             )
         return np.array(ratings)
 

@@ -56,7 +56,9 @@ class Semantic(Similarity):
 
 def _covered_vectors(expert: Embeddings, reviews: Sequence[Review]) -> tuple[list[bool], Rows]:
     sentences = [sentence for review in reviews for sentence in review.sentences]
-    return list(map(expert.covers, sentences)), expert.vectors(list(filter(expert.covers, sentences)))
+    return list(map(expert.covers, sentences)), expert.vectors(
+        list(filter(expert.covers, sentences))
+    )
 
 
 def _nearest(vectors: Rows, count: int) -> tuple[np.ndarray, np.ndarray, Rows]:

@@ -61,7 +61,7 @@ def _slice(sequences: Sequences, sentence_bits: int, number: int) -> NDArray[np.
 def _triples(
     sequences: Sequences,
     sentence: int,
-    only_slice: int,
+    only_slice: int | np.int64,
     hashes: NDArray[np.int64],
     weights: NDArray[np.float64],
 ) -> int:
