@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from spacy.attrs import ORTH  # type: ignore[import-not-found]
 from spacy.language import Language as Nlp
 from spacy.matcher import Matcher
 from spacy.tokens import Doc
@@ -27,7 +28,7 @@ class Analysis(NamedTuple):
 
 
 class Annotator:
-    """Gives the same analyses as the pipeline itself."""
+    """Gives the same analyses as `nlp.pipe`."""
 
     def __init__(self, nlp: Nlp) -> None:
         self.nlp = nlp
@@ -38,6 +39,7 @@ class Annotator:
             if model := getattr(component, "model", None):
                 for layer in model.walk():
                     layer.ops = ops
+        _split_shouted_negations(nlp)
         self._blas = ThreadpoolController()
         self._context_rules = _context_rules(nlp)
         if self._context_rules is not None:
@@ -70,6 +72,17 @@ class Annotator:
         for name in _RULE_PIPES:
             doc = self.nlp.get_pipe(name)(doc)
         return doc
+
+
+def _split_shouted_negations(nlp: Nlp) -> None:
+    """spaCy splits "don't" and "Don't", but leaves "DON'T" whole, which hides its negator."""
+    if nlp.lang != "en":
+        return
+    tokenizer: Any = nlp.tokenizer
+    for word, pieces in list(tokenizer.rules.items()):
+        if word.islower() and word.endswith(("n't", "nt")):
+            shouted = [piece | {ORTH: piece[ORTH].upper()} for piece in pieces]
+            tokenizer.add_special_case(word.upper(), shouted)
 
 
 def _context_rules(nlp: Nlp) -> Matcher | None:
