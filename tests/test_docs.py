@@ -26,7 +26,7 @@ def has_examples(page):
     return any(kind in ("python", "sh") and not title for kind, title, _ in blocks(page))
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.stem)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     for folder in ("corpora/samples", "docs/examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

@@ -2,13 +2,14 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
 from opinionkit.config.locating import Origins
-from opinionkit.config.schema import NO_PRESET, Config
+from opinionkit.config.schema import NO_PRESET, PLUGIN_TABLES, Config
 from opinionkit.errors import ConfigError, PluginError, suggest
 from opinionkit.language import load_language
 from opinionkit.registry import KINDS, Registry, TableError
@@ -48,14 +49,16 @@ def resolve(source: ConfigSource, overrides: Mapping[str, Any], registry: Regist
     origins = Origins(file, overrides.keys())
     base = overrides.get("extends", table.get("extends", DEFAULT_PRESET))
     try:
-        table = _merge(_preset_table(base), table)
+        preset = _preset_table(base)
     except ConfigError as error:
         raise ConfigError(f"{origins.place(('extends',))}{error}") from None
+    changes = deepcopy(table)
+    for key, value in overrides.items():
+        _assign(changes, key, value)
+    table = _merge(_without_replaced_options(preset, changes), changes)
     for section, name in registry.given():
         if isinstance(tables := table.get(section, {}), dict):
             table[section] = {name: {}} | tables
-    for key, value in overrides.items():
-        _assign(table, key, value)
     try:
         config = Config.model_validate(table | {"extends": NO_PRESET})
     except ValidationError as error:
@@ -103,6 +106,18 @@ def _preset_table(name: object) -> dict[str, Any]:
         return {}
     table = _read_toml(preset_path(str(name)))
     return _merge(_preset_table(table["extends"]), table)
+
+
+def _without_replaced_options(preset: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Where a table is given another plugin, the options of the preset's plugin do not apply."""
+    for section, shape in PLUGIN_TABLES.items():
+        for name, old in preset.get(section, {}).items():
+            tables = changes.get(section)
+            new = tables.get(name) if isinstance(tables, Mapping) else None
+            plugin = old.get("plugin", name)
+            if isinstance(new, Mapping) and new.get("plugin", plugin) != plugin:
+                preset[section][name] = {key: old[key] for key in old if key in shape.model_fields}
+    return preset
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -95,6 +95,13 @@ class SimilarityConfig(PluginConfig):
     """How hard neighbours pull on each other."""
 
 
+PLUGIN_TABLES: dict[str, type[PluginConfig]] = {
+    "experts": ExpertConfig,
+    "labels": LabelConfig,
+    "similarities": SimilarityConfig,
+}
+
+
 class ModelConfig(Section):
     feature_variance: PositiveFloat = 1 / 3
     """How far a rating may lie from what its features predict (sigma squared)."""

@@ -21,6 +21,19 @@ def test_a_file_changes_its_preset_and_overrides_change_the_file(tmp_path):
     assert config.experts["socal"].options["negative_weight"] == 1.5
 
 
+@pytest.mark.parametrize("given_as", ["file", "override"])
+def test_another_plugin_keeps_the_table_but_not_the_options_of_the_old_one(tmp_path, given_as):
+    if given_as == "file":
+        config = load_config(write(tmp_path, 'labels.document.plugin = "ordinal"'))
+    else:
+        config = load_config(overrides={"labels.document.plugin": "ordinal"})
+
+    label, original = config.labels["document"], load_config().labels["document"]
+    assert original.options.keys() == {"bias"}
+    assert label.options.keys() == {"boundary"}
+    assert (label.source, label.variance) == (original.source, original.variance)
+
+
 @pytest.mark.parametrize(
     ("text", "line", "message"),
     [

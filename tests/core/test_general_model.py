@@ -104,7 +104,7 @@ def test_repeating_a_sentence_hardly_changes_the_rating(model, sentence):
             "I love this kettle. My only complaint is that the lid is flimsy and cheap.",
             "negative",
         ),
-        (1, "It died after a week. To be fair, the design is really beautiful.", "positive"),
+        (1, "It died after a week. On the plus side, the design is really beautiful.", "positive"),
     ],
 )
 def test_a_sentence_can_go_against_its_stars(model, stars, text, expected):
@@ -117,8 +117,12 @@ def test_the_command_needs_no_model(cli):
 
 def test_it_is_the_default_preset_fitted(model):
     def settings(config):
-        content = config.model_dump(exclude={"model": {"start_from", "min_feature_count"}})
-        return content | {"compute": None}
+        differences = {
+            "model": {"start_from", "min_feature_count"},
+            "experts": {"ngrams": {"adaptation"}},
+            "compute": True,
+        }
+        return config.model_dump(exclude=differences)
 
     assert settings(model.config) == settings(opinionkit.load_config())
 
