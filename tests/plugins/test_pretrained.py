@@ -1,0 +1,111 @@
+"""The two extras, with their real models on a few sentences."""
+
+import json
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+import opinionkit
+from opinionkit import Document, PluginError
+from opinionkit.testing import consult
+from opinionkit_plugins.experts import pretrained
+from opinionkit_plugins.experts.transformer import SST2, Transformer
+from opinionkit_plugins.similarity.semantic import Semantic
+
+embeddings = pytest.mark.skipif(not find_spec("usearch"), reason="needs the embeddings extra")
+neural = pytest.mark.skipif(not find_spec("transformers"), reason="needs the neural extra")
+
+TEXTS = ["I absolutely love this kettle.", "It broke on the first day and I want my money back."]
+
+
+@pytest.mark.parametrize(
+    "preset", [pytest.param("embeddings", marks=embeddings), pytest.param("neural", marks=neural)]
+)
+def test_a_preset_fits_saves_and_rates_new_text(preset, reviews, tmp_path):
+    opinionkit.fit(reviews[:6], preset).save(tmp_path / "run")
+
+    found = opinionkit.load(tmp_path / "run").predict(TEXTS)
+
+    assert [it.polarity for it in found] == ["positive", "negative"]
+
+
+@pytest.mark.parametrize(
+    ("expert", "options"),
+    [
+        pytest.param("embeddings", {}, marks=embeddings),
+        pytest.param("transformer", {}, marks=neural),
+        pytest.param("transformer", {"model": SST2}, marks=neural),
+    ],
+)
+def test_each_model_tells_praise_from_blame_alone(expert, options):
+    praise, blame = consult(expert, TEXTS, options=options)
+
+    assert blame.verdict < -0.5 < 0.5 < praise.verdict
+
+
+@embeddings
+def test_the_graph_links_sentences_by_meaning():
+    graphs = []
+
+    class Watched(Semantic):
+        name = "watched"
+
+        def graph(self, corpus):
+            graphs.append(super().graph(corpus))
+            return graphs[-1]
+
+    texts = ["The battery dies quickly.", "Battery life is short.", "The hero lives in Paris."]
+    documents = [Document(text, text, 2 + number) for number, text in enumerate(texts)]
+    opinionkit.fit(documents, "embeddings", plugins=[Watched])
+
+    assert np.argwhere(graphs[0].toarray()).tolist() == [[0, 1], [1, 0]]
+
+
+@neural
+@pytest.mark.parametrize(
+    ("labels", "given", "ratings"),
+    [
+        (["1 star", "4 stars"], {}, [-2, 1]),
+        (["NEGATIVE", "Very_Positive"], {}, [-1.5, 2]),
+        (["LABEL_0", "LABEL_1"], {"LABEL_0": 1, "LABEL_1": -1}, [1, -1]),
+        (["joy", "anger"], {}, None),
+    ],
+)
+def test_labels_are_mapped_to_ratings_or_refused(tmp_path, labels, given, ratings):
+    (tmp_path / "config.json").write_text(json.dumps({"id2label": dict(enumerate(labels))}))
+    expert = Transformer(model=str(tmp_path), ratings=given)
+
+    if ratings:
+        assert expert.label_ratings().tolist() == ratings
+    else:
+        with pytest.raises(PluginError, match=r"joy, anger.*`ratings`"):
+            expert.label_ratings()
+
+
+@pytest.mark.parametrize(("preset", "absent"), [("embeddings", "usearch"), ("neural", "torch")])
+def test_a_missing_extra_says_how_to_install_it(
+    cli, samples, tmp_path, monkeypatch, preset, absent
+):
+    monkeypatch.setattr(pretrained, "find_spec", lambda module: None if module == absent else True)
+
+    done = cli("run", samples / "reviews.jsonl", "--preset", preset, "--out", tmp_path / "run")
+
+    assert done.returncode == 1
+    assert f'pip install ".[{preset}]"' in " ".join(done.stderr.split())
+    assert not (tmp_path / "run").exists()
+
+
+def test_an_output_is_computed_once(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPINIONKIT_CACHE", str(tmp_path))
+    source, asked = tmp_path / "model", []
+    source.touch()
+
+    def lengths(texts):
+        asked.extend(texts)
+        return np.array([[len(text)] for text in texts], np.float32)
+
+    pretrained.remembered(source, ["a", "bb", "a"], lengths)
+    rows = pretrained.remembered(source, ["ccc", "a"], lengths)
+
+    assert (asked, rows.tolist()) == (["a", "bb", "ccc"], [[3], [1]])
