@@ -29,7 +29,9 @@ def test_an_annotated_sentence_keeps_its_annotation(plots, reviews):
 def test_a_lower_penalty_lets_the_annotations_correct_more(plots, reviews, tmp_path):
     shares = []
     for penalty in (1e6, 30, 0.1):
-        run = opinionkit.fit(plots, train=reviews, overrides={"readout.correction_penalty": penalty})
+        run = opinionkit.fit(
+            plots, train=reviews, overrides={"readout.correction_penalty": penalty}
+        )
         run.save(tmp_path / "run", overwrite=True)
         (result,) = opinionkit.load(tmp_path / "run").predict("The cook is horrible.")
         shares.append(result.p_other)
