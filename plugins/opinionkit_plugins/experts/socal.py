@@ -15,8 +15,10 @@ _COMPARATIVE_SHARE = -0.5
 _SUPERLATIVE_SHARE = 1.0
 _BLOCKING_STRENGTH = 1.2
 _CLOSING_MARKS = "\"')] "
-_OPINION_LOG_ODDS = 0.6
-"""What an opinion word that counts adds to the odds that its sentence gives an opinion."""
+_OPINION_LOG_ODDS = 12
+"""The evidence that a sentence with an opinion word gives an opinion. It is shared among the
+tokens, since such a word is the point of a short sentence and may be an aside in a long one."""
+_SMOOTHING = 3
 _WORD_LISTS = (
     "comparative_tags",
     "concessions",
@@ -76,7 +78,7 @@ class SoCal(LexicalExpert):
                 features=_features(opinion, intensifiers),
                 negators=(negator,) if negator else (),
                 intensifiers=sorted([token for it in intensifiers for token in it.tokens]),
-                subjectivity=_OPINION_LOG_ODDS if rating else None,
+                subjectivity=_OPINION_LOG_ODDS / (len(tokens) + _SMOOTHING) if rating else None,
             )
 
     def verdict(self, phrases: Sequence[Phrase]) -> float | None:
