@@ -62,7 +62,8 @@ def _summarise(finished: "Run", folder: Path) -> None:
         f"{counts[polarity] / counts.total():.0%} {polarity}" for polarity in Polarity
     )
     out.print(
-        f"Rated {counts.total():,} sentences in {len(finished.documents):,} reviews: {shares}."
+        f"Rated {counts.total():,} sentences in {len(finished.documents):,} reviews: {shares}.",
+        soft_wrap=True,
     )
     if empty:
         out.print(f"Reviews with no text, and so no sentences: {empty:,}.")
