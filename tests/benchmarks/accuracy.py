@@ -119,8 +119,9 @@ def main():
     texts = list(dict.fromkeys(sentence.plain for sentence in corpus.sentences()))
     np.random.default_rng(0).shuffle(texts)
 
-    rows, calibrations = [], []
-    for name in arguments.systems:
+    calibrations = []
+
+    def row(name):
         if name in PRESETS:
             scores, predict, calibrated = measure_preset(name, gold, strength, precision)
             calibrations.append([name, *calibrated])
@@ -128,9 +129,10 @@ def main():
             scores, predict = measure_peer(name, gold, strength, precision)
         metrics = ("accuracy", "fine", "contrary_f1", "contrary_f1_all_domains", "strength")
         speed = sentences_a_second(predict, texts, TIMED_SENTENCES.get(name, 20_000))
-        rows.append([name, *(percent(scores.get(it)) for it in metrics), f"{speed:,.0f}"])
+        return [name, *(percent(scores.get(it)) for it in metrics), f"{speed:,.0f}"]
+
     header = ["Coarse", "Fine, pooled", "Contrary F1", "Contrary F1, all five", "Strength"]
-    print_table(["System", *header, "Sentences a second"], rows)
+    print_table(["System", *header, "Sentences a second"], map(row, arguments.systems))
 
     general = opinionkit.load()
     for name, documents in (("general", gold), ("general, no stars", starless)):
