@@ -1,4 +1,5 @@
 import io
+import signal
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
@@ -54,4 +55,6 @@ def cli():
             argv, exit_.value.code or 0, stdout.getvalue(), stderr.getvalue()
         )
 
-    return invoke
+    on_kill = signal.getsignal(signal.SIGTERM)
+    yield invoke
+    signal.signal(signal.SIGTERM, on_kill)
