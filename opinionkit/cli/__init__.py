@@ -32,6 +32,7 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Typer takes a fifth of the start-up to load its panels.
 )
 app.command()(run.run)
 app.command()(predict.predict)

@@ -43,7 +43,7 @@ def check(
     preset: Preset = None,
     overrides: Overrides = None,
 ) -> None:
-    """Check a config's keys, plugins, options and corpora, without running it."""
+    """Check a config's keys, plugins, options and corpora."""
     from opinionkit_corpora import read_documents
 
     if not (file or config_file or preset):

@@ -34,12 +34,12 @@ from opinionkit_corpora.inputs import folder_entries
 app = typer.Typer(help="Look at, convert and compare corpora.", no_args_is_help=True)
 
 Inputs = Annotated[
-    list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, or - for a pipe.")
+    list[str], typer.Argument(metavar="INPUT", help="Files, folders, globs, or - for a pipe.")
 ]
 Annotators = Annotated[
     list[str],
     typer.Argument(
-        metavar="INPUT...",
+        metavar="INPUT",
         help="A file or folder for each annotator, a folder of those, or one table of assessors.",
     ),
 ]
@@ -84,7 +84,7 @@ def info(
 def convert(
     inputs: Inputs, to: To = None, output: Output = None, *, reading: dict[str, Any]
 ) -> None:
-    """Write a corpus in the native JSON Lines, as a table, or with Ku's tags."""
+    """Write a corpus as JSON Lines, as a table, or with Ku's tags."""
     protect(output, inputs, reading)
     deliver(read_records(inputs, **reading), to, output)
 

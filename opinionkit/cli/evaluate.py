@@ -64,7 +64,7 @@ def evaluate(
     ] = None,
     reading: dict[str, Any],
 ) -> None:
-    """Score a config or a saved model on gold sentences, beside the baselines."""
+    """Score a config or a model on gold sentences, beside baselines."""
     from opinionkit.evaluation import evaluating
     from opinionkit.evaluation.tables import tables
     from opinionkit.evaluation.writing import writer_for

@@ -11,7 +11,7 @@ from opinionkit_corpora import refuse_overwrite
 
 GoldInputs = Annotated[
     list[str] | None,
-    typer.Argument(metavar="GOLD...", help="Reviews whose sentences have gold labels."),
+    typer.Argument(metavar="GOLD", help="Reviews whose sentences have gold labels."),
 ]
 Domains = Annotated[
     list[str] | None,

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 def explain(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[RUN_DIR]", help="The same as --model.")
+        Path | None, typer.Argument(metavar="RUN_DIR", help="The same as --model.")
     ] = None,
     texts: Annotated[list[str] | None, typer.Option("--text", help="A text to explain.")] = None,
     rating: Rating = None,

@@ -28,7 +28,7 @@ class Kind(StrEnum):
 
 @app.command("list")
 def list_(as_json: AsJson = False) -> None:
-    """Show the installed plugins with their options, and any that clash or do not load."""
+    """Show the installed plugins, their options, clashes and errors."""
     from opinionkit.registry.listing import list_plugins
 
     plugins = list_plugins()

@@ -24,7 +24,7 @@ Rating = Annotated[
 def predict(
     inputs: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[INPUT]...", help="Files, folders or globs; - for standard input."),
+        typer.Argument(metavar="INPUT", help="Files, folders or globs; - for standard input."),
     ] = None,
     *,
     texts: Annotated[list[str] | None, typer.Option("--text", help="A text to rate.")] = None,

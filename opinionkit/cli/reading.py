@@ -10,7 +10,7 @@ import typer
 
 
 def _flag(name: str, metavar: str | None, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, rich_help_panel="Reading")
+    return typer.Option(name, metavar=metavar, help=help)
 
 
 Format = Annotated[str | None, _flag("--format", "NAME", "The format, if it is not recognised.")]

@@ -24,7 +24,7 @@ def report(
     ] = None,
     plugins: PluginFiles = None,
 ) -> None:
-    """Write a run's report again, or one that gives all its room to one product or topic."""
+    """Write a run's report again, or one for a product or topic."""
     from opinionkit.progress import show_progress
     from opinionkit.storage.runs import load_run
 

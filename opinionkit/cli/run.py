@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def run(
     inputs: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[INPUT]...", help="Files, folders or globs of reviews."),
+        typer.Argument(metavar="INPUT", help="Files, folders or globs of reviews."),
     ] = None,
     *,
     folder: Annotated[Path, typer.Option("--out", metavar="DIR", help="The run folder to write.")],

@@ -54,7 +54,7 @@ def summarize(
     ] = 2,
     as_json: AsJson = False,
 ) -> None:
-    """List what a run's reviews criticise and praise, with the evidence."""
+    """List what reviews criticise and praise, with the evidence."""
     from opinionkit.storage.runs import load_run
 
     run = load_run(folder)

@@ -27,7 +27,7 @@ def tag(
     ] = 0,
     reading: dict[str, Any],
 ) -> None:
-    """Annotate documents with Ku's tags: attitudes, segments, holders, operators and keywords."""
+    """Add Ku's tags to documents. They mark attitudes, holders, operators and keywords."""
     from opinionkit.storage.models import load
     from opinionkit.tagging import tagger
 

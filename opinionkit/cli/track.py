@@ -63,7 +63,7 @@ def track(
     top: Top = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Follow a run's opinions over time, and find the complaints that grew."""
+    """Follow opinions over time, and find the complaints that grew."""
     from opinionkit.storage.runs import load_run
 
     run = load_run(folder)

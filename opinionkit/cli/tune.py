@@ -57,7 +57,7 @@ def tune(
     ] = False,
     reading: dict[str, Any],
 ) -> None:
-    """Search for the settings that score best on development data, and write that config."""
+    """Write the config that scores best on development data."""
     from opinionkit.evaluation import tuning
     from opinionkit.evaluation.tables import METRIC_NAMES, percent
     from opinionkit.progress import show_progress
