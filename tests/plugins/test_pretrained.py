@@ -83,7 +83,9 @@ def test_labels_are_mapped_to_ratings_or_refused(tmp_path, labels, given, rating
             expert.label_ratings()
 
 
-@pytest.mark.parametrize(("preset", "absent"), [("embeddings", "usearch"), ("neural", "torch")])
+@pytest.mark.parametrize(
+    ("preset", "absent"), [("embeddings", "usearch"), ("neural", "torch"), ("neural", "usearch")]
+)
 def test_a_missing_extra_says_how_to_install_it(
     cli, samples, tmp_path, monkeypatch, preset, absent
 ):

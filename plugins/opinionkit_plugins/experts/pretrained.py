@@ -20,9 +20,11 @@ _SAVE_EVERY = 1000
 
 def require_extra(extra: str, modules: Iterable[str]) -> None:
     if missing := [module for module in modules if find_spec(module) is None]:
+        # The neural preset meets the embeddings' plugins first.
+        wider = "" if extra == "neural" else ' (or, for the neural preset: pip install ".[neural]")'
         raise PluginError(
             f"This needs the `{extra}` extra ({', '.join(missing)} not found). "
-            f'In a clone of opinionkit, run: pip install ".[{extra}]"'
+            f'In a clone of opinionkit, run: pip install ".[{extra}]"{wider}'
         )
 
 
