@@ -8,35 +8,51 @@ from typing import Annotated, Any
 
 import typer
 
-
-def _flag(name: str, metavar: str | None, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=help)
-
-
-Format = Annotated[str | None, _flag("--format", "NAME", "The format, if it is not recognised.")]
-Encoding = Annotated[str | None, _flag("--encoding", "NAME", "Such as utf-8, cp1252 or big5.")]
+Format = Annotated[
+    str | None,
+    typer.Option("--format", metavar="NAME", help="The format, if it is not recognised."),
+]
+Encoding = Annotated[
+    str | None, typer.Option("--encoding", metavar="NAME", help="Such as utf-8, cp1252 or big5.")
+]
 Columns = Annotated[
     list[str] | None,
-    _flag(
+    typer.Option(
         "--column",
-        "FIELD=NAME",
-        "The column for id, text, rating, polarity, title, product, date or topic.",
+        metavar="FIELD=NAME",
+        help="The column for id, text, rating, polarity, title, product, date or topic.",
     ),
 ]
-Scale = Annotated[str | None, _flag("--scale", "WORST-BEST", "The rating scale, such as 0-10.")]
-DateOrder = Annotated[str | None, _flag("--date-order", "dmy|mdy|ymd", "How to read 01/02/03.")]
-Sheet = Annotated[str | None, _flag("--sheet", "NAME", "The worksheet of an Excel file.")]
-SkipBad = Annotated[bool, _flag("--skip-bad", None, "List faulty records and carry on.")]
-Topics = Annotated[list[Path] | None, _flag("--topics", "FILE", "Topics to join.")]
-Judgements = Annotated[
-    list[Path] | None, _flag("--judgements", "FILE", "Qrels or relevant sentences to join.")
+Scale = Annotated[
+    str | None,
+    typer.Option("--scale", metavar="WORST-BEST", help="The rating scale, such as 0-10."),
 ]
-Novel = Annotated[list[Path] | None, _flag("--novel", "FILE", "New sentences to join.")]
+DateOrder = Annotated[
+    str | None, typer.Option("--date-order", metavar="dmy|mdy|ymd", help="How to read 01/02/03.")
+]
+Sheet = Annotated[
+    str | None, typer.Option("--sheet", metavar="NAME", help="The worksheet of an Excel file.")
+]
+SkipBad = Annotated[bool, typer.Option("--skip-bad", help="List faulty records and carry on.")]
+Topics = Annotated[
+    list[Path] | None, typer.Option("--topics", metavar="FILE", help="Topics to join.")
+]
+Judgements = Annotated[
+    list[Path] | None,
+    typer.Option("--judgements", metavar="FILE", help="Qrels or relevant sentences to join."),
+]
+Novel = Annotated[
+    list[Path] | None, typer.Option("--novel", metavar="FILE", help="New sentences to join.")
+]
 Grades = Annotated[
-    str | None, _flag("--grades", "relevance|opinion", "What the grades of the qrels mean.")
+    str | None,
+    typer.Option(
+        "--grades", metavar="relevance|opinion", help="What the grades of the qrels mean."
+    ),
 ]
 ReaderOptions = Annotated[
-    list[str] | None, _flag("--reader-option", "KEY=VALUE", "An option of the reader itself.")
+    list[str] | None,
+    typer.Option("--reader-option", metavar="KEY=VALUE", help="An option of the reader itself."),
 ]
 
 
