@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import opinionkit
-from opinionkit import Document, PluginError
+from opinionkit import Document, PluginError, Polarity
 from opinionkit.testing import consult
+from opinionkit_corpora import SentenceSpan
 from opinionkit_plugins.experts import pretrained
 from opinionkit_plugins.experts.transformer import SST2, Transformer
 from opinionkit_plugins.similarity.semantic import Semantic
@@ -42,6 +43,49 @@ def test_each_model_tells_praise_from_blame_alone(expert, options):
     praise, blame = consult(expert, TEXTS, options=options)
 
     assert blame.verdict < -0.5 < 0.5 < praise.verdict
+
+
+@neural
+def test_a_hidden_state_depends_on_its_text_alone_and_leaves_the_probabilities():
+    texts = [TEXTS[1], "Fine.", TEXTS[0]]
+    expert = Transformer(model=SST2, hidden_state=True)
+
+    together = expert.classify(texts)
+
+    assert together == pytest.approx(np.vstack([expert.classify([it]) for it in texts]), abs=1e-4)
+    assert np.linalg.norm(together[:, 2:], axis=1) == pytest.approx(1, abs=1e-4)
+    assert expert.probabilities(texts) == pytest.approx(
+        Transformer(model=SST2).probabilities(texts), abs=1e-4
+    )
+
+
+@neural
+def test_annotations_teach_through_the_hidden_state(tmp_path):
+    """Both kinds are praise to the classifier, so its rating cannot tell them apart."""
+    kinds = {
+        Polarity.OTHER: "The {} is a wonderful, brave man.",
+        Polarity.POSITIVE: "My {} loves this kettle.",
+    }
+    documents = [
+        Document(text, text, 5, sentences=(SentenceSpan(0, len(text), polarity),))
+        for polarity, pattern in kinds.items()
+        for text in map(pattern.format, ["uncle", "father", "brother", "son"])
+    ]
+    shares = []
+    for hidden in (False, True):
+        config = {
+            "extends": "none",
+            "experts": {"transformer": {"model": SST2, "features": False, "hidden_state": hidden}},
+            "model": {"bigrams": False},
+            "readout": {"correction_penalty": 1.0},
+        }
+        opinionkit.fit(documents, config).save(tmp_path / "run", overwrite=True)
+        plot, praise = opinionkit.load(tmp_path / "run").predict(
+            [pattern.format("cousin") for pattern in kinds.values()]
+        )
+        shares.append(plot.p_other - praise.p_other)
+
+    assert shares[0] < 0.1 < 0.3 < shares[1]
 
 
 @embeddings

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import NonNegativeFloat
 
-from opinionkit import Corpus, Floats, Phrase, PluginError, Sentence
+from opinionkit import Corpus, Floats, Phrase, PluginError, Polarity, Sentence
 from opinionkit_plugins.experts.budget import BudgetedExpert, BudgetOptions
 from opinionkit_plugins.experts.pretrained import Rows, model_file, remembered, require_extra
 from opinionkit_plugins.experts.squashing import squash
@@ -20,6 +20,9 @@ SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 _MAX_TOKENS = 128
 _BATCH_SIZE = 32
 _LOG_ODDS_PER_STAR = 2.5
+_HIDDEN_LENGTH = 5.0
+"""The longer the vector, the less the correction's penalty holds its weights back."""
+
 _NAMED_RATINGS = {
     "very negative": -2.0,
     "negative": -1.5,
@@ -45,6 +48,9 @@ class Transformer(BudgetedExpert):
         it is surer counts as more subjective."""
         precision: Literal["float32", "bfloat16"] = "float32"
         """bfloat16 is about twice as fast on processors that have it, and slower on others."""
+        hidden_state: bool = False
+        """Whether to give its last layer as features. They are many, and serve the correction that
+        annotated sentences teach, so set `features = false` too."""
 
     options: Options
     _restored = False
@@ -61,10 +67,19 @@ class Transformer(BudgetedExpert):
         self._restored = True
 
     def rate(self, sentences: Sequence[Sentence]) -> Iterator[Phrase]:
-        ratings, log_odds = self.scores([sentence.plain for sentence in sentences])
-        for sentence, rating, odds in zip(sentences, ratings, log_odds, strict=True):
-            subjectivity = squash(abs(odds) - self.options.typical_log_odds, limit=4)
-            yield Phrase(sentence, rating=rating, features={}, subjectivity=subjectivity)
+        texts = [sentence.plain for sentence in sentences]
+        hidden = _HIDDEN_LENGTH * self._outputs(texts)[:, len(self.label_ratings()) :]
+        names = [f"unit={number}" for number in range(hidden.shape[1])]
+        for sentence, rating, odds, units in zip(
+            sentences, *self.scores(texts), hidden, strict=True
+        ):
+            yield Phrase(
+                sentence,
+                rating=rating,
+                prior=Polarity.OTHER,
+                features=dict(zip(names, units.tolist(), strict=True)),
+                subjectivity=squash(abs(odds) - self.options.typical_log_odds, limit=4),
+            )
 
     def scores(self, texts: Sequence[str]) -> tuple[list[float], list[float]]:
         """Each text's rating, and its log odds of being positive rather than negative."""
@@ -77,27 +92,32 @@ class Transformer(BudgetedExpert):
         return blend.clip(-2, 2).tolist(), log_odds.tolist()
 
     def probabilities(self, texts: Sequence[str]) -> Rows:
-        return remembered(self._config_file(), texts, self.classify, self.options.precision)
+        return self._outputs(texts)[:, : len(self.label_ratings())]
 
     def classify(self, texts: list[str]) -> Rows:
-        """The probability of each label, without the cache."""
+        """The probability of each label, and then any hidden state, without the cache."""
         import torch
 
         tokenizer, network = _load(self.options.model, self.options.precision, self._may_download)
-        rows = np.empty((len(texts), network.config.num_labels), np.float32)
+        batches = []
         # Texts of like length share a batch, so that little of it is padding.
         order = np.argsort([len(text) for text in texts], kind="stable")
         for start in range(0, len(texts), _BATCH_SIZE):
-            chosen = order[start : start + _BATCH_SIZE]
             inputs = tokenizer(
-                [texts[i] for i in chosen],
+                [texts[i] for i in order[start : start + _BATCH_SIZE]],
                 padding=True,
                 truncation=True,
                 max_length=_MAX_TOKENS,
                 return_tensors="pt",
             )
             with torch.inference_mode():
-                rows[chosen] = network(**inputs).logits.float().softmax(-1).numpy()
+                output = network(**inputs, output_hidden_states=self.options.hidden_state)
+            columns = [output.logits.float().softmax(-1)]
+            if self.options.hidden_state:
+                tokens = output.hidden_states[-1].float() * inputs["attention_mask"][..., None]
+                columns.append(torch.nn.functional.normalize(tokens.sum(1)))
+            batches.append(torch.cat(columns, 1).numpy())
+        rows: Rows = np.concatenate(batches)[np.argsort(order)]
         return rows
 
     def label_ratings(self) -> Floats:
@@ -116,6 +136,10 @@ class Transformer(BudgetedExpert):
     def _may_download(self) -> bool:
         """A saved model may fetch only what the presets would."""
         return not self._restored or self.options.model in (NLPTOWN, SST2)
+
+    def _outputs(self, texts: Sequence[str]) -> Rows:
+        variant = self.options.precision + (" hidden" if self.options.hidden_state else "")
+        return remembered(self._config_file(), texts, self.classify, variant)
 
     def _config_file(self) -> Path:
         return model_file(self.options.model, "config.json", self._may_download)
