@@ -12,6 +12,9 @@ from opinionkit.interfaces.label import Floats
 from opinionkit.scale import POLARITIES
 from opinionkit_corpora import Document, Polarity
 
+STRENGTH = "strength"
+"""The contribution that brings a rating to the strength of the sentence's own wording."""
+
 _DECIMALS = 6
 
 
@@ -53,6 +56,11 @@ class Scores:
         """The most probable polarity, as -1, 0 or +1."""
         signs: NDArray[np.intp] = self.probabilities.argmax(axis=1) - 1
         return signs
+
+    @property
+    def leanings(self) -> Floats:
+        """The sum of the evidence, which the polarities were read from."""
+        return self.ratings - self.contributions.get(STRENGTH, 0.0)
 
     def by_document(self) -> Iterator[tuple[Document, list[SentenceResult]]]:
         signs = self.signs

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from opinionkit.errors import suggest
-from opinionkit.scale import BOUNDARY
+from opinionkit.scale import BOUNDARY, MAX_RATING
 
 DOCUMENT = "document"
 ANNOTATIONS = "annotations"
@@ -77,6 +77,10 @@ class ExpertConfig(PluginConfig):
     """Whether its features enter the model. Labels and other plugins can use it either way."""
     subjectivity_weight: float = 1.0
     """How much its phrases' subjectivity counts, where the readout uses that."""
+    strength_weight: NonNegativeFloat = 1.0
+    """How much its rating counts towards a sentence's strength, where the readout uses that."""
+    silence_is_neutral: bool = False
+    """Whether, for that strength, its abstaining counts as a rating of 0, as suits a lexicon."""
 
 
 class LabelConfig(PluginConfig):
@@ -130,6 +134,9 @@ class ReadoutConfig(Section):
     subjectivity: float | None = None
     """Log odds that a sentence gives an opinion at all, to which the experts add theirs. If it is
     not set, the rating alone decides."""
+    strength_floor: Annotated[float, Field(gt=0, le=MAX_RATING)] | None = None
+    """If set, a rating takes its strength from the experts' ratings of the sentence itself, and
+    this is the strength of an opinion that they do not see."""
     correction_penalty: PositiveFloat | None = None
     """If set, annotated sentences teach a correction to the probabilities, with this L2 penalty."""
 

@@ -44,11 +44,11 @@ class Explanation:
 
     sentence: SentenceResult
     reason: str
-    """How the polarity follows from the rating, in words."""
+    """How the polarity follows from the evidence, in words."""
     p_opinion: float | None
     """The probability that it gives an opinion at all. None if the rating alone decides."""
     contributions: dict[str, float]
-    """They add up to the rating: `features:EXPERT`, `label:NAME` and `neighbours`."""
+    """They add up to the rating: `features:EXPERT`, `label:NAME`, `neighbours`, `strength`."""
     findings: list[Finding]
     words: list[WordEffect]
     """Those that most moved the experts that rate only whole sentences."""
@@ -71,14 +71,14 @@ def explain_scores(model: "Model", scores: Scores) -> list[Explanation]:
         for row, name, value in _entries(evidence[source].features):
             if effect := value * weights.get(name, 0.0):
                 effects[row].append(FeatureEffect(source, name, effect))
-    boundary = model.config.readout.boundary
+    boundary, leanings = model.config.readout.boundary, scores.leanings
     opinions = [None] * len(sentences)
     if model.config.readout.subjectivity is not None:
         opinions = opinion_probabilities(evidence, len(sentences), model.config).tolist()
     return [
         Explanation(
             result,
-            REASONS[reason_for(SIGNS[result.polarity], result.rating, boundary)],
+            REASONS[reason_for(SIGNS[result.polarity], leanings[row], boundary)],
             opinions[row],
             {name: float(parts[row]) for name, parts in scores.contributions.items()},
             findings,

@@ -15,7 +15,8 @@ from opinionkit.mem.initial_labels import initial_labels
 from opinionkit.mem.observations import Observations
 from opinionkit.mem.posterior import FEATURES, Posterior
 from opinionkit.mem.readout import polarity_probabilities
-from opinionkit.results import Scores
+from opinionkit.mem.strength import worded_ratings
+from opinionkit.results import STRENGTH, Scores
 from opinionkit.scale import MAX_RATING
 
 if TYPE_CHECKING:
@@ -80,21 +81,25 @@ class Combiner:
         spans = np.concatenate([part.shard.spans for part in parts])
         documents = [document for part in parts for document in part.documents]
         own = slice(len(spans))
-        on_scale = ratings.clip(-MAX_RATING, MAX_RATING)
+        leanings = ratings.clip(-MAX_RATING, MAX_RATING)
         # A rating that is cut to the scale takes its parts with it, so that they still add up.
         shrink = MAX_RATING / np.maximum(np.abs(ratings), MAX_RATING)
         contributions = posterior.contributions(ratings, predictions)
         contributions = self._by_expert(contributions.pop(FEATURES), seen) | contributions
+        contributions = {name: share * shrink for name, share in contributions.items()}
         probabilities = polarity_probabilities(ratings, seen, self.config)
         if self.correction:
             probabilities = self.correction.apply(probabilities, seen)
+        reported = worded_ratings(leanings, probabilities, seen, self.config)
+        if self.config.readout.strength_floor is not None:
+            contributions[STRENGTH] = reported - leanings
         return Scores(
             documents,
             seen.sentence_counts[: len(documents)],
             spans,
-            on_scale[own],
+            reported[own],
             probabilities[own],
-            {name: (share * shrink)[own] for name, share in contributions.items()},
+            {name: share[own] for name, share in contributions.items()},
         )
 
     def _by_expert(self, contribution: Floats, seen: Observations) -> dict[str, Floats]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from statistics import fmean
 
 from opinionkit.analysis.corpus import Part, as_documents, batches
@@ -62,11 +63,14 @@ def _tag_batch(model: Model, documents: Sequence[Document]) -> list[Document]:
             OpinionTag.SENTENCE, sentence.start, sentence.end, kind, nest(marks, sentence)
         )
 
-    numbers = iter(range(len(sentences)))
-    return [
-        _tagged(document, results, [attitude(next(numbers), it.polarity) for it in results])
-        for document, results in model._rate(part).by_document()
-    ]
+    scores = model._rate(part)
+    leanings, rows = scores.leanings, iter(range(len(sentences)))
+    tagged = []
+    for document, results in scores.by_document():
+        own = [next(rows) for _ in results]
+        attitudes = [attitude(row, it.polarity) for row, it in zip(own, results, strict=True)]
+        tagged.append(_tagged(document, results, attitudes, leanings[own].tolist()))
+    return tagged
 
 
 def _keywords(phrases: Iterable[Phrase]) -> list[Mark]:
@@ -88,17 +92,20 @@ def _keywords(phrases: Iterable[Phrase]) -> list[Mark]:
 
 
 def _tagged(
-    document: Document, results: Sequence[SentenceResult], attitudes: Sequence[OpinionSpan | None]
+    document: Document,
+    results: Sequence[SentenceResult],
+    attitudes: Sequence[OpinionSpan | None],
+    leanings: Sequence[float],
 ) -> Document:
     given = document.sentences or [SentenceSpan(result.start, result.end) for result in results]
     sentences = tuple(
         replace(span, polarity=it.polarity if it else None, rating=None, aspects=())
         for span, it in zip(given, attitudes, strict=True)
     )
-    ratings = [result.rating for result, it in zip(results, attitudes, strict=True) if it]
-    if not ratings:
+    if not any(attitudes):
         return replace(document, sentences=sentences or None)
-    polarity = polarity_of(fmean(ratings))
+    # Unlike the ratings, the leanings hold all the weight of the stars.
+    polarity = polarity_of(fmean(compress(leanings, attitudes)))
     children = tuple(filter(None, attitudes))
     whole = OpinionSpan(OpinionTag.DOCUMENT, 0, len(document.text), _TYPES[polarity], children)
     return replace(document, polarity=polarity, sentences=sentences, opinions=(whole,))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from opinionkit import Document, Polarity, tag
+from opinionkit import Document, Polarity, fit, tag
 from opinionkit_corpora import (
     OpinionTag,
     SentenceSpan,
@@ -75,6 +75,14 @@ def test_attitudes_follow_the_model_and_keywords_keep_their_polarity(model):
     ]
     assert spans_of(tagged, OpinionTag.DOCUMENT) == [(tagged.text, "NEG")]
     assert tagged.polarity is Polarity.NEGATIVE
+
+
+def test_a_documents_attitude_does_not_depend_on_the_strength_readout(model, reviews):
+    plain = fit(reviews, overrides={"readout.strength_floor": None}).model
+
+    assert [it.polarity for it in tag(reviews, model)] == [
+        it.polarity for it in tag(reviews, plain)
+    ]
 
 
 def test_old_labels_are_replaced_unseen(model):

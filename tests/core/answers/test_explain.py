@@ -81,8 +81,8 @@ def test_a_whole_sentence_verdict_is_traced_to_its_words(counting):
 @pytest.mark.parametrize(
     ("text", "polarity", "reason"),
     [
-        ("It is yay.", "positive", "far enough from zero"),
-        ("It is blue.", "other", "too near zero"),
+        ("It is yay.", "positive", "leans far enough"),
+        ("It is blue.", "other", "too faint"),
         ("It is reportedly yay.", "other", "doubtful that this is an opinion"),
     ],
 )
