@@ -44,7 +44,9 @@ Annotators = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")
+]
 To = Annotated[
     str | None,
     typer.Option(metavar="FORMAT", help="jsonl, csv, tsv or ku. The default follows --output."),

@@ -23,7 +23,9 @@ Fine = Annotated[
 Pooled = Annotated[
     bool, typer.Option("--pooled", help="As --fine, with the labels of all domains at once.")
 ]
-Folds = Annotated[int, typer.Option("--folds", min=2, help="How many folds --fine makes.")]
+Folds = Annotated[
+    int, typer.Option("--folds", min=2, metavar="N", help="How many folds --fine makes.")
+]
 
 
 def domain_names(lists: Sequence[str] | None) -> list[str]:

@@ -28,7 +28,9 @@ def explain(
     folder: Annotated[
         Path | None, typer.Argument(metavar="RUN_DIR", help="The same as --model.")
     ] = None,
-    texts: Annotated[list[str] | None, typer.Option("--text", help="A text to explain.")] = None,
+    texts: Annotated[
+        list[str] | None, typer.Option("--text", metavar="TEXT", help="A text to explain.")
+    ] = None,
     rating: Rating = None,
     document: Annotated[
         str | None, typer.Option(metavar="ID", help="Explain this document of the run.")

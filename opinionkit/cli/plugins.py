@@ -73,7 +73,8 @@ def new(
 def check(
     name: Annotated[str, typer.Argument(help="An installed plugin, file.py or file.py:Name.")],
     texts: Annotated[
-        list[str] | None, typer.Option("--text", help="A text that the plugin has a view on.")
+        list[str] | None,
+        typer.Option("--text", metavar="TEXT", help="A text that the plugin has a view on."),
     ] = None,
     data: Annotated[
         list[Path] | None,

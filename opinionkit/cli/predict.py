@@ -16,7 +16,7 @@ from opinionkit_corpora import Document, atomic_output, read_documents, refuse_o
 
 Rating = Annotated[
     float | None,
-    typer.Option("--rating", min=1, max=5, help="The stars, from 1 to 5, that go with --text."),
+    typer.Option("--rating", min=1, max=5, metavar="STARS", help="The stars that go with --text."),
 ]
 
 
@@ -27,7 +27,9 @@ def predict(
         typer.Argument(metavar="INPUT", help="Files, folders or globs; - for standard input."),
     ] = None,
     *,
-    texts: Annotated[list[str] | None, typer.Option("--text", help="A text to rate.")] = None,
+    texts: Annotated[
+        list[str] | None, typer.Option("--text", metavar="TEXT", help="A text to rate.")
+    ] = None,
     rating: Rating = None,
     model: ModelFolder = None,
     plugins: PluginFiles = None,
@@ -36,7 +38,8 @@ def predict(
     ] = None,
     pipeline: PipelineName = "",
     workers: Annotated[
-        int, typer.Option(min=0, help="How many processes to use; 0 for one on each core.")
+        int,
+        typer.Option(min=0, metavar="N", help="How many processes to use; 0 for one on each core."),
     ] = 0,
     scheduler: Annotated[str, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")] = "",
     reading: dict[str, Any],

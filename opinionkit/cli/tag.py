@@ -23,7 +23,8 @@ def tag(
     plugins: PluginFiles = None,
     pipeline: PipelineName = "",
     workers: Annotated[
-        int, typer.Option(min=0, help="How many processes to use; 0 for one on each core.")
+        int,
+        typer.Option(min=0, metavar="N", help="How many processes to use; 0 for one on each core."),
     ] = 0,
     reading: dict[str, Any],
 ) -> None:
