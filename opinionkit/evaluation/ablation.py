@@ -7,6 +7,8 @@ from opinionkit.config.loading import resolve
 from opinionkit.config.schema import ANNOTATIONS, Config
 from opinionkit.experiment import Experiment
 
+_SILENCED: dict[str, Any] = {"features": False, "subjectivity_weight": 0.0, "strength_weight": 0.0}
+
 
 def ablations(experiment: Experiment, fine: bool) -> dict[str, Config]:
     """Each reduced config, under the key of the part that it lacks."""
@@ -27,10 +29,12 @@ def _removals(experiment: Experiment, fine: bool) -> Iterator[tuple[str, dict[st
     }
     for name in plugins.experts:
         # An expert that another plugin builds on stays, but no longer speaks to the model.
-        switch = "features" if name in required else "enabled"
-        its_labels = (label for label in plugins.labels if config.labels[label].source == name)
-        keys = [f"experts.{name}.{switch}", *(f"labels.{label}.enabled" for label in its_labels)]
-        yield f"experts.{name}", dict.fromkeys(keys, False)
+        changes = _SILENCED if name in required else {"enabled": False}
+        overrides = {f"experts.{name}.{key}": value for key, value in changes.items()}
+        for label in plugins.labels:
+            if config.labels[label].source == name:
+                overrides[f"labels.{label}.enabled"] = False
+        yield f"experts.{name}", overrides
     if config.model.bigrams:
         yield "model.bigrams", {"model.bigrams": False}
     for name in plugins.labels:

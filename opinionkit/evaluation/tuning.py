@@ -70,7 +70,7 @@ def tune(
     registry = Registry(plugins)
     start = resolve(config, overrides or {}, registry)
     supervision = Supervision(fine or pooled, pooled, folds)
-    space = space or _default_space(start, supervision.fine)
+    space = space or _default_space(start, supervision.fine, metric)
     _check_space(space, start, registry, grid)
     everything, unscored = read_gold(gold, start, domains)
     development = []
@@ -122,7 +122,7 @@ def _search_by_key(space: Space, attempt: Callable[[dict[str, Any]], Trial]) -> 
     return best
 
 
-def _default_space(config: Config, fine: bool) -> Space:
+def _default_space(config: Config, fine: bool, metric: str) -> Space:
     """A third and three times each number that weighs one term of the model against another."""
     keys = "feature_variance", "rating_variance", "sparsity"
     now = {f"model.{key}": getattr(config.model, key) for key in keys}
@@ -134,6 +134,10 @@ def _default_space(config: Config, fine: bool) -> Space:
     for name, similarity in config.similarities.items():
         if similarity.enabled:
             now[f"similarities.{name}.weight"] = similarity.weight
+    if metric == "strength" and config.readout.strength_floor is not None:
+        for name, expert in config.experts.items():
+            if expert.enabled and expert.strength_weight:
+                now[f"experts.{name}.strength_weight"] = expert.strength_weight
     return {
         key: [float(f"{value / 3:.2g}"), value, float(f"{value * 3:.2g}")]
         for key, value in now.items()
