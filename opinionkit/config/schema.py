@@ -1,10 +1,11 @@
 """What a config can say."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 import tomli_w
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     NonNegativeFloat,
@@ -23,6 +24,10 @@ BIGRAMS = "bigrams"
 NO_PRESET = "none"
 
 Name = Annotated[str, Field(pattern=r"^[\w-]+$")]
+
+_T = TypeVar("_T")
+Unsettable = Annotated[_T | None, BeforeValidator(lambda value: None if value == "" else value)]
+"""TOML has no null, so an empty value takes back what a preset has set."""
 
 
 class Section(BaseModel):
@@ -88,9 +93,9 @@ class LabelConfig(PluginConfig):
     """`document`, `annotations`, or the name of an expert."""
     variance: PositiveFloat = 1.0
     """How far a label may lie from the sentence's rating (eta)."""
-    neutral_variance: PositiveFloat | None = None
+    neutral_variance: Unsettable[PositiveFloat] = None
     """The variance in reviews of three stars, if it differs."""
-    agreement_precision: PositiveFloat | None = None
+    agreement_precision: Unsettable[PositiveFloat] = None
     """Where there are annotations, learn each sentence's variance, scaled by this (tau)."""
 
 
@@ -131,13 +136,13 @@ class ReadoutConfig(Section):
     """Where `other` ends and an opinion begins (b+ and -b-)."""
     variance: PositiveFloat = 0.1
     """How soft that boundary is."""
-    subjectivity: float | None = None
+    subjectivity: Unsettable[float] = None
     """Log odds that a sentence gives an opinion at all, to which the experts add theirs. If it is
     not set, the rating alone decides."""
-    strength_floor: Annotated[float, Field(gt=0, le=MAX_RATING)] | None = None
+    strength_floor: Unsettable[Annotated[float, Field(gt=0, le=MAX_RATING)]] = None
     """If set, a rating takes its strength from the experts' ratings of the sentence itself, and
     this is the strength of an opinion that they do not see."""
-    correction_penalty: PositiveFloat | None = None
+    correction_penalty: Unsettable[PositiveFloat] = None
     """If set, annotated sentences teach a correction to the probabilities, with this L2 penalty."""
 
 

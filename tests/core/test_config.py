@@ -120,3 +120,12 @@ def test_check_opens_the_corpora(cli, tmp_path):
 
     assert result.returncode == 1
     assert "absent.csv" in result.stderr
+
+
+@pytest.mark.parametrize("key", ["subjectivity", "strength_floor", "correction_penalty"])
+def test_an_empty_value_unsets_what_the_preset_set(tmp_path, key):
+    config = load_config(write(tmp_path, f'[readout]\n{key} = ""'))
+
+    assert getattr(load_config().readout, key) is not None
+    assert getattr(config.readout, key) is None
+    assert load_config(write(tmp_path, config.to_toml())) == config
