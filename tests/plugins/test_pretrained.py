@@ -23,8 +23,9 @@ TEXTS = ["I absolutely love this kettle.", "It broke on the first day and I want
 @pytest.mark.parametrize(
     "preset", [pytest.param("embeddings", marks=embeddings), pytest.param("neural", marks=neural)]
 )
-def test_a_preset_fits_saves_and_rates_new_text(preset, reviews, tmp_path):
+def test_a_preset_fits_saves_and_rates_new_text(preset, reviews, tmp_path, caplog):
     opinionkit.fit(reviews[:6], preset).save(tmp_path / "run")
+    assert [it.message for it in caplog.records if it.levelname == "WARNING"] == []
 
     found = opinionkit.load(tmp_path / "run").predict(TEXTS)
 
@@ -86,6 +87,14 @@ def test_annotations_teach_through_the_hidden_state(tmp_path):
         shares.append(plot.p_other - praise.p_other)
 
     assert shares[0] < 0.1 < 0.3 < shares[1]
+
+
+@neural
+def test_a_short_budget_is_reported_with_its_model(reviews, caplog):
+    caplog.set_level("INFO")
+    opinionkit.fit(reviews[:6], "neural", overrides={"experts.sst2.budget": 3})
+
+    assert f"'{SST2}' rates 3 of" in caplog.text
 
 
 @embeddings

@@ -2,7 +2,8 @@
 
 import logging
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from pydantic import NonNegativeInt
 
@@ -29,6 +30,10 @@ class BudgetedExpert(Expert):
         """One phrase for each sentence."""
         raise NotImplementedError
 
+    def title(self) -> str:
+        """What messages call it."""
+        return f"The expert '{self.name}'"
+
     def fit(self, corpus: Corpus) -> None:
         asked: set[int] = set()
         rest: set[int] = set()
@@ -41,9 +46,13 @@ class BudgetedExpert(Expert):
         self._last_sampled = max(sorted(rest)[:sample], default=-1)
         if self._passed_over:
             log.info(
-                f"The expert '{self.name}' rates {budget:,} of {len(asked):,} sentences. "
+                f"{self.title()} rates {budget:,} of {len(asked):,} sentences. "
                 "Raise its `budget` to rate more."
             )
+
+    def state(self) -> Mapping[str, Any]:
+        """Nothing, since the sample holds for one corpus only."""
+        return {}
 
     def phrases(self, sentence: Sentence) -> Iterable[Phrase]:
         return next(self.batch([sentence]))

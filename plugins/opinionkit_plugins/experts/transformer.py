@@ -59,6 +59,9 @@ class Transformer(BudgetedExpert):
         super().__init__(**options)
         require_extra("neural", ["torch", "transformers"])
 
+    def title(self) -> str:
+        return f"The expert with the model '{self.options.model}'"
+
     def fit(self, corpus: Corpus) -> None:
         self.label_ratings()  # A wrong name is then reported before the long work, not during it.
         super().fit(corpus)
