@@ -58,7 +58,7 @@ class Scores:
         return signs
 
     @property
-    def leanings(self) -> Floats:
+    def hidden_ratings(self) -> Floats:
         """The sum of the evidence, which the polarities were read from."""
         return self.ratings - self.contributions.get(STRENGTH, 0.0)
 

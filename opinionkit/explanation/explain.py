@@ -71,14 +71,14 @@ def explain_scores(model: "Model", scores: Scores) -> list[Explanation]:
         for row, name, value in _entries(evidence[source].features):
             if effect := value * weights.get(name, 0.0):
                 effects[row].append(FeatureEffect(source, name, effect))
-    boundary, leanings = model.config.readout.boundary, scores.leanings
+    boundary, hidden = model.config.readout.boundary, scores.hidden_ratings
     opinions = [None] * len(sentences)
     if model.config.readout.subjectivity is not None:
         opinions = opinion_probabilities(evidence, len(sentences), model.config).tolist()
     return [
         Explanation(
             result,
-            REASONS[reason_for(SIGNS[result.polarity], leanings[row], boundary)],
+            REASONS[reason_for(SIGNS[result.polarity], hidden[row], boundary)],
             opinions[row],
             {name: float(parts[row]) for name, parts in scores.contributions.items()},
             findings,

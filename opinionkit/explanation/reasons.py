@@ -8,8 +8,8 @@ REASONS = {
 }
 
 
-def reason_for(sign: int, leaning: float, boundary: float) -> str:
+def reason_for(sign: int, hidden_rating: float, boundary: float) -> str:
     """A key of `REASONS`."""
     if sign:
-        return "clear" if sign * leaning > 0 else "annotated"
-    return "objective" if abs(leaning) > boundary else "weak"
+        return "clear" if sign * hidden_rating > 0 else "annotated"
+    return "objective" if abs(hidden_rating) > boundary else "weak"

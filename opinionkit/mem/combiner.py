@@ -81,7 +81,7 @@ class Combiner:
         spans = np.concatenate([part.shard.spans for part in parts])
         documents = [document for part in parts for document in part.documents]
         own = slice(len(spans))
-        leanings = ratings.clip(-MAX_RATING, MAX_RATING)
+        hidden = ratings.clip(-MAX_RATING, MAX_RATING)
         # A rating that is cut to the scale takes its parts with it, so that they still add up.
         shrink = MAX_RATING / np.maximum(np.abs(ratings), MAX_RATING)
         contributions = posterior.contributions(ratings, predictions)
@@ -90,9 +90,9 @@ class Combiner:
         probabilities = polarity_probabilities(ratings, seen, self.config)
         if self.correction:
             probabilities = self.correction.apply(probabilities, seen)
-        reported = worded_ratings(leanings, probabilities, seen, self.config)
+        reported = worded_ratings(hidden, probabilities, seen, self.config)
         if self.config.readout.strength_floor is not None:
-            contributions[STRENGTH] = reported - leanings
+            contributions[STRENGTH] = reported - hidden
         return Scores(
             documents,
             seen.sentence_counts[: len(documents)],

@@ -16,25 +16,25 @@ _DECISIVENESS = 3.0
 
 
 def worded_ratings(
-    leanings: Floats, probabilities: Floats, seen: Observations, config: Config
+    hidden: Floats, probabilities: Floats, seen: Observations, config: Config
 ) -> Floats:
     """Ratings on the likelier side, as strong as the wording supports that side."""
     floor = config.readout.strength_floor
     if floor is None:
-        return leanings
+        return hidden
     lead = probabilities[:, 2] - probabilities[:, 0]
-    support = (np.sign(lead) * _wording(leanings, seen, config) / MAX_RATING).clip(0, 1)
+    support = (np.sign(lead) * _wording(hidden, seen, config) / MAX_RATING).clip(0, 1)
     ratings: Floats = np.tanh(_DECISIVENESS * lead) * (floor + (MAX_RATING - floor) * support)
     return ratings
 
 
-def _wording(leanings: Floats, seen: Observations, config: Config) -> Floats:
-    """The weighted mean of the experts' ratings, or the leaning where none gives one."""
+def _wording(hidden: Floats, seen: Observations, config: Config) -> Floats:
+    """The weighted mean of the experts' ratings, or the hidden rating where none gives one."""
     total, weight = np.zeros(len(seen)), np.zeros(len(seen))
     for name, expert in config.experts.items():
         if name in seen.evidence:
             ratings = seen.evidence[name].verdicts.ratings
             total += expert.strength_weight * np.nan_to_num(ratings)
             weight += expert.strength_weight * (expert.silence_is_neutral | ~np.isnan(ratings))
-    wording: Floats = np.divide(total, weight, out=leanings.copy(), where=weight > 0)
+    wording: Floats = np.divide(total, weight, out=hidden.copy(), where=weight > 0)
     return wording

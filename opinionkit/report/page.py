@@ -81,7 +81,7 @@ def _reviews(
     firsts, lasts = (np.searchsorted(index.mentioned, rows + k) for k in (0, 1))
     places = mentions.rows[["start", "end", "sign", "aspect"]]
     signs, keys = index.signs[rows], list(REASONS)
-    pairs = zip(signs.tolist(), scores.leanings[rows].tolist(), strict=True)
+    pairs = zip(signs.tolist(), scores.hidden_ratings[rows].tolist(), strict=True)
     reasons = np.array([keys.index(reason_for(*pair, boundary)) for pair in pairs])
     columns = (rows, signs, reasons, percents, hundredths, firsts, lasts)
     packed = zip(*(column.tolist() for column in columns), strict=True)

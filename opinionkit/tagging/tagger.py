@@ -64,12 +64,12 @@ def _tag_batch(model: Model, documents: Sequence[Document]) -> list[Document]:
         )
 
     scores = model._rate(part)
-    leanings, rows = scores.leanings, iter(range(len(sentences)))
+    hidden, rows = scores.hidden_ratings, iter(range(len(sentences)))
     tagged = []
     for document, results in scores.by_document():
         own = [next(rows) for _ in results]
         attitudes = [attitude(row, it.polarity) for row, it in zip(own, results, strict=True)]
-        tagged.append(_tagged(document, results, attitudes, leanings[own].tolist()))
+        tagged.append(_tagged(document, results, attitudes, hidden[own].tolist()))
     return tagged
 
 
@@ -95,7 +95,7 @@ def _tagged(
     document: Document,
     results: Sequence[SentenceResult],
     attitudes: Sequence[OpinionSpan | None],
-    leanings: Sequence[float],
+    hidden: Sequence[float],
 ) -> Document:
     given = document.sentences or [SentenceSpan(result.start, result.end) for result in results]
     sentences = tuple(
@@ -104,8 +104,8 @@ def _tagged(
     )
     if not any(attitudes):
         return replace(document, sentences=sentences or None)
-    # Unlike the ratings, the leanings hold all the weight of the stars.
-    polarity = polarity_of(fmean(compress(leanings, attitudes)))
+    # Unlike the ratings, the hidden ones hold all the weight of the stars.
+    polarity = polarity_of(fmean(compress(hidden, attitudes)))
     children = tuple(filter(None, attitudes))
     whole = OpinionSpan(OpinionTag.DOCUMENT, 0, len(document.text), _TYPES[polarity], children)
     return replace(document, polarity=polarity, sentences=sentences, opinions=(whole,))

@@ -5,9 +5,18 @@ import math
 import pytest
 
 import opinionkit
-from opinionkit import ConfigError, Document
+from opinionkit import ConfigError, Document, Expert
+from opinionkit_corpora import SentenceSpan
 
 FLOOR = 0.4
+CONFIG = {
+    "extends": "none",
+    "experts": {"loudness": {"features": False}, "lexicon": {"features": False}},
+    "labels": {"document": {"plugin": "rating", "source": "document", "variance": 0.01}},
+    "model": {"bigrams": False},
+    "readout": {"strength_floor": FLOOR},
+}
+"""A model in which the stars alone decide the side."""
 
 
 def loudness(sentence):
@@ -19,16 +28,8 @@ def lexicon(sentence):
 
 
 def explained(text, stars, **overrides):
-    """By a model in which the stars alone decide the side."""
-    config = {
-        "extends": "none",
-        "experts": {"loudness": {"features": False}, "lexicon": {"features": False}},
-        "labels": {"document": {"plugin": "rating", "source": "document", "variance": 0.01}},
-        "model": {"bigrams": False},
-        "readout": {"strength_floor": FLOOR},
-    }
     documents = [Document("a", text, stars), Document("b", "Well.", 6 - stars)]
-    run = opinionkit.fit(documents, config, overrides=overrides, plugins=[loudness, lexicon])
+    run = opinionkit.fit(documents, CONFIG, overrides=overrides, plugins=[loudness, lexicon])
     return run.explain("a")[0]
 
 
@@ -106,3 +107,43 @@ def test_a_mild_remark_does_not_borrow_the_strength_of_its_review(mild, strong, 
     mild, strong = (opinionkit.load().predict(it)[1].rating * sign for it in (mild, strong))
 
     assert 0 < mild < strong
+
+
+@pytest.mark.parametrize("stars", [None, 5])
+@pytest.mark.parametrize("text", ["My only complaint is the lid.", "One downside is the cord."])
+def test_a_cue_gives_its_complaint_some_strength(text, stars):
+    (sentence,) = opinionkit.load().predict(Document("a", text, stars))
+
+    assert -1.5 < sentence.rating < -0.5
+
+
+@pytest.fixture(scope="module")
+def graded():
+    """Only `loudness` can rank them."""
+    texts = {"It is" + " yay" * count + ".": 0.5 * count for count in (1, 2, 3, 4)}
+    return [
+        Document(text, text, 5, sentences=(SentenceSpan(0, len(text), rating=rating),))
+        for text, rating in texts.items()
+    ]
+
+
+def test_an_ablated_expert_that_another_requires_loses_its_say(graded):
+    class Follower(Expert):
+        name = "follower"
+
+        def requires(self):
+            return ["loudness"]
+
+        def phrases(self, sentence):
+            return ()
+
+    found = opinionkit.evaluate(graded, CONFIG, plugins=[loudness, lexicon, Follower], ablate=True)
+
+    assert found.headline()["strength"] == 1
+    assert found.ablation["experts.loudness"]["strength"].value == -0.5  # Down to chance.
+
+
+def test_tuning_for_strength_tries_the_experts_weights(graded):
+    found = opinionkit.tune(graded, CONFIG, plugins=[loudness, lexicon], metric="strength")
+
+    assert {"experts.loudness.strength_weight": 3.0} in [it.overrides for it in found.trials]

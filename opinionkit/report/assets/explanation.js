@@ -28,7 +28,7 @@ function explain(sentence) {
 function partName(part) {
   const [kind, name] = part.split(":");
   if (kind === "neighbours") return "Similar sentences";
-  if (kind === "strength") return "How strongly it is worded";
+  if (kind === "strength") return "Adjustment to its own wording";
   if (kind === "features") return name ? `${name}: its features` : "Features";
   if (name === "annotations") return "Its annotation";
   return name === "document" ? "The review's stars" : `${name}: its verdict`;
