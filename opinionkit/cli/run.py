@@ -69,8 +69,11 @@ def _summarise(finished: "Run", folder: Path) -> None:
         out.print(f"Reviews with no text, and so no sentences: {empty:,}.")
     if complaints:
         out.print()
-        strongest = sorted(complaints, key=lambda sentence: -sentence.p_negative)[:3]
-        print_sentences(strongest, f"Complaints inside positive reviews ({len(complaints):,})")
+        distinct: dict[str, SentenceResult] = {}
+        for sentence in sorted(complaints, key=lambda sentence: -sentence.p_negative):
+            distinct.setdefault(sentence.text.casefold(), sentence)
+        title = f"Complaints inside positive reviews ({len(complaints):,})"
+        print_sentences(list(distinct.values())[:3], title)
     written = ", ".join(
         name for name in ("sentences.jsonl", "report.html", "model") if (folder / name).exists()
     )

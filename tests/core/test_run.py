@@ -218,3 +218,13 @@ def test_a_review_cannot_steer_the_terminal(cli, tmp_path):
     printed = cli("run", source, "--out", tmp_path / "run").stdout
 
     assert r"[bold]Terrible, awful, useless \x1b[2J lid." in printed
+
+
+def test_a_repeated_complaint_is_shown_once(cli, tmp_path):
+    rows = ["The lid is terrible.,4", "The lid is terrible.,4", "THE LID IS TERRIBLE.,4", "Junk.,1"]
+    (tmp_path / "in.csv").write_text("\n".join(["text,stars", *rows]))
+
+    shown = cli("run", tmp_path / "in.csv", "--out", tmp_path / "run").stdout
+
+    assert "Complaints inside positive reviews (3)" in shown
+    assert shown.lower().count("the lid is terrible") == 1
