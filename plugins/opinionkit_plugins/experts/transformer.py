@@ -70,12 +70,12 @@ class Transformer(BudgetedExpert):
         self._restored = True
 
     def rate(self, sentences: Sequence[Sentence]) -> Iterator[Phrase]:
-        texts = [sentence.plain for sentence in sentences]
-        hidden = _HIDDEN_LENGTH * self._outputs(texts)[:, len(self.label_ratings()) :]
+        values = self.label_ratings()
+        outputs = self._outputs([sentence.plain for sentence in sentences])
+        ratings, log_odds = _scores(outputs[:, : len(values)], values)
+        hidden = _HIDDEN_LENGTH * outputs[:, len(values) :]
         names = [f"unit={number}" for number in range(hidden.shape[1])]
-        for sentence, rating, odds, units in zip(
-            sentences, *self.scores(texts), hidden, strict=True
-        ):
+        for sentence, rating, odds, units in zip(sentences, ratings, log_odds, hidden, strict=True):
             yield Phrase(
                 sentence,
                 rating=rating,
@@ -85,14 +85,7 @@ class Transformer(BudgetedExpert):
             )
 
     def scores(self, texts: Sequence[str]) -> tuple[list[float], list[float]]:
-        """Each text's rating, and its log odds of being positive rather than negative."""
-        probabilities, values = self.probabilities(texts), self.label_ratings()
-        # Doubt between one star and five moves the expected rating, but not the odds, far from
-        # zero. The expected rating in turn tells four stars from five, so both count.
-        positive, negative = (probabilities @ (side * values > 0) + 1e-4 for side in (1, -1))
-        log_odds = np.log(positive / negative)
-        blend = (probabilities @ values + 2 * log_odds / _LOG_ODDS_PER_STAR) / 3
-        return blend.clip(-2, 2).tolist(), log_odds.tolist()
+        return _scores(self.probabilities(texts), self.label_ratings())
 
     def probabilities(self, texts: Sequence[str]) -> Rows:
         return self._outputs(texts)[:, : len(self.label_ratings())]
@@ -146,6 +139,16 @@ class Transformer(BudgetedExpert):
 
     def _config_file(self) -> Path:
         return model_file(self.options.model, "config.json", self._may_download)
+
+
+def _scores(probabilities: Rows, values: Floats) -> tuple[list[float], list[float]]:
+    """Each text's rating, and its log odds of being positive rather than negative."""
+    # Doubt between one star and five moves the expected rating, but not the odds, far from
+    # zero. The expected rating in turn tells four stars from five, so both count.
+    positive, negative = (probabilities @ (side * values > 0) + 1e-4 for side in (1, -1))
+    log_odds = np.log(positive / negative)
+    blend = (probabilities @ values + 2 * log_odds / _LOG_ODDS_PER_STAR) / 3
+    return blend.clip(-2, 2).tolist(), log_odds.tolist()
 
 
 def _rating_by_name(label: str) -> float | None:
