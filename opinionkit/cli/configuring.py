@@ -40,6 +40,12 @@ PipelineName = Annotated[
     str,
     typer.Option("--pipeline", metavar="NAME|DIR", help="Another spaCy pipeline for the model."),
 ]
+WorkerCount = Annotated[
+    int,
+    typer.Option(
+        "--workers", min=0, metavar="N", help="How many processes to use; 0 for one on each core."
+    ),
+]
 
 
 def chosen_config(

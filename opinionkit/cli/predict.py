@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles
+from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles, WorkerCount
 from opinionkit.cli.reading import with_reader_flags
 from opinionkit.cli.sentences import print_sentences
 from opinionkit.errors import OpinionKitError
@@ -37,10 +37,7 @@ def predict(
         Path | None, typer.Option("--output", metavar="FILE", help="Write JSON Lines here.")
     ] = None,
     pipeline: PipelineName = "",
-    workers: Annotated[
-        int,
-        typer.Option(min=0, metavar="N", help="How many processes to use; 0 for one on each core."),
-    ] = 0,
+    workers: WorkerCount = 0,
     scheduler: Annotated[str, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")] = "",
     reading: dict[str, Any],
 ) -> None:

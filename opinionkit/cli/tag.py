@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles
+from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles, WorkerCount
 from opinionkit.cli.corpus import Inputs, Output, deliver, protect
 from opinionkit.cli.reading import with_reader_flags
 from opinionkit_corpora import read_documents
@@ -22,10 +22,7 @@ def tag(
     ] = None,
     plugins: PluginFiles = None,
     pipeline: PipelineName = "",
-    workers: Annotated[
-        int,
-        typer.Option(min=0, metavar="N", help="How many processes to use; 0 for one on each core."),
-    ] = 0,
+    workers: WorkerCount = 0,
     reading: dict[str, Any],
 ) -> None:
     """Add Ku's tags to documents. They mark attitudes, holders, operators and keywords."""
