@@ -90,8 +90,9 @@ class Combiner:
         probabilities = polarity_probabilities(ratings, seen, self.config)
         if self.correction:
             probabilities = self.correction.apply(probabilities, seen)
-        reported = worded_ratings(hidden, probabilities, seen, self.config)
-        if self.config.readout.strength_floor is not None:
+        reported = hidden
+        if (floor := self.config.readout.strength_floor) is not None:
+            reported = worded_ratings(hidden, probabilities, seen, self.config, floor)
             contributions[STRENGTH] = reported - hidden
         return Scores(
             documents,

@@ -16,12 +16,9 @@ _DECISIVENESS = 3.0
 
 
 def worded_ratings(
-    hidden: Floats, probabilities: Floats, seen: Observations, config: Config
+    hidden: Floats, probabilities: Floats, seen: Observations, config: Config, floor: float
 ) -> Floats:
     """Ratings on the likelier side, as strong as the wording supports that side."""
-    floor = config.readout.strength_floor
-    if floor is None:
-        return hidden
     lead = probabilities[:, 2] - probabilities[:, 0]
     support = (np.sign(lead) * _wording(hidden, seen, config) / MAX_RATING).clip(0, 1)
     ratings: Floats = np.tanh(_DECISIVENESS * lead) * (floor + (MAX_RATING - floor) * support)
