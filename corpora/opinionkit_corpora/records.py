@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 
 class Polarity(StrEnum):
@@ -124,6 +125,8 @@ class Document:
     """The title of the topic, once topics are joined."""
     grade: int | None = None
     """The document's grade for the topic, once judgements are joined."""
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """The columns that have no role, as JSON values."""
 
 
 @dataclass(frozen=True, slots=True)

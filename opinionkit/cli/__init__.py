@@ -8,6 +8,7 @@ import sys
 
 import typer
 
+from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli import (
     cache,
     config,
@@ -24,7 +25,6 @@ from opinionkit.cli import (
     tune,
 )
 from opinionkit.cli.console import err, printable
-from opinionkit.errors import OpinionKitError
 from opinionkit_corpora import CorpusError
 
 app = typer.Typer(

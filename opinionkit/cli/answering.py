@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli.console import err, printable
-from opinionkit.errors import OpinionKitError
 
 if TYPE_CHECKING:
-    from opinionkit.aspects.scope import Grouping
-    from opinionkit.run import Run
-    from opinionkit.tracking.trend import Rise
+    from opinionkit.answers.aspects.scope import Grouping
+    from opinionkit.answers.trends.trend import Rise
+    from opinionkit.api.run import Run
 
 RunFolder = Annotated[
     Path, typer.Argument(metavar="RUN_DIR", help="A folder that `opinionkit run` wrote.")
@@ -32,14 +32,15 @@ def selections(
     run: "Run", by: "Grouping | None", limit: int, product: str | None, topic: str | None
 ) -> list[dict[str, Any]]:
     """The product and topic of each answer that the flags ask for."""
-    from opinionkit.aspects.scope import missing
+    from opinionkit.answers.aspects.scope import missing
+    from opinionkit.api.run import index_of
 
     chosen = {"product": product, "topic": topic}
     if by is None:
         return [chosen]
     if chosen[by] is not None:
         raise OpinionKitError(f"Give --by {by} or --{by}, not both.")
-    scopes = run._index.scope(product, topic).split(by)
+    scopes = index_of(run).scope(product, topic).split(by)
     if not scopes:
         print_notes([f"{missing(by)} All reviews are taken together."])
         return [chosen]

@@ -20,7 +20,7 @@ def info() -> None:
     """Show where the cache is, and how much it holds."""
     from rich.filesize import decimal
 
-    from opinionkit.analysis.cache import cache_folder
+    from opinionkit.base.cache import cache_folder
 
     rows = [
         (name, f"{len(entries):,}", decimal(sum(map(_size, entries))))
@@ -50,7 +50,7 @@ def clear(
 
 def _contents() -> dict[str, list[Path]]:
     """Known by their names, since the user may have pointed the cache at a folder in use."""
-    from opinionkit.analysis.cache import output_folder, pipeline_folder, shard_folder
+    from opinionkit.base.cache import output_folder, pipeline_folder, shard_folder
 
     return {
         "Shards of parsed text": list(shard_folder().glob(_HASHED)),

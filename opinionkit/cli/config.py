@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from opinionkit.base.errors import ConfigError
 from opinionkit.cli.configuring import ConfigFile, Overrides, Preset, chosen_config
 from opinionkit.cli.console import out, printable
-from opinionkit.errors import ConfigError
 from opinionkit_corpora import atomic_output
 
 app = typer.Typer(help="Write and check configs.", no_args_is_help=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from opinionkit.errors import ConfigError
+from opinionkit.base.errors import ConfigError
 
 if TYPE_CHECKING:
     from opinionkit.config.schema import Config
@@ -33,7 +33,7 @@ PluginFiles = Annotated[
     typer.Option(
         "--plugin",
         metavar="FILE",
-        help="A Python file with plugins that the model needs. It is run.",
+        help="A Python file with plugins to use, or file.py:Name. It is run.",
     ),
 ]
 PipelineName = Annotated[
@@ -55,6 +55,7 @@ def chosen_config(
     inputs: Sequence[str] | None = None,
     train: Sequence[str] | None = None,
     reading: dict[str, Any] | None = None,
+    plugins: Sequence[str] = (),
 ) -> "Config":
     """The filled config, in which files from the command line replace corpora of their kind."""
     from opinionkit.config.loading import DEFAULT_PRESET, load_config, parse_overrides
@@ -64,7 +65,8 @@ def chosen_config(
         raise ConfigError(
             f'Give --preset or --config, not both. The file can say: extends = "{preset}"'
         )
-    config = load_config(file or preset or DEFAULT_PRESET, parse_overrides(assignments or ()))
+    overrides = parse_overrides(assignments or ())
+    config = load_config(file or preset or DEFAULT_PRESET, overrides, plugins=plugins)
     tables: list[Any] = []
     for is_train, paths in ((False, inputs), (True, train)):
         named = [

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli.configuring import (
     ConfigFile,
     Overrides,
@@ -25,7 +26,6 @@ from opinionkit.cli.experimenting import (
     domain_names,
 )
 from opinionkit.cli.reading import with_reader_flags
-from opinionkit.errors import OpinionKitError
 from opinionkit_corpora import read_documents
 
 
@@ -65,23 +65,22 @@ def evaluate(
     reading: dict[str, Any],
 ) -> None:
     """Score a config or a model on gold sentences, beside baselines."""
+    from opinionkit.api.model import load
+    from opinionkit.base.progress import show_progress
+    from opinionkit.engine.model_folder import GENERAL
     from opinionkit.evaluation import evaluating
     from opinionkit.evaluation.tables import tables
     from opinionkit.evaluation.writing import writer_for
-    from opinionkit.progress import show_progress
-    from opinionkit.storage.models import GENERAL, load
 
     if model and any([train, preset, config_file, overrides, fine, pooled, hcrf, ablate]):
         raise OpinionKitError(
             "--model scores a model as it was saved. Leave out --train, --preset, --config, "
             "--set, --fine, --pooled, --hcrf and --ablate, which are for a new fit."
         )
-    if (plugins or pipeline) and not model:
-        raise OpinionKitError(
-            "--plugin and --pipeline go with --model. A config names its own, as "
-            'plugin = "file.py:Name" and analysis.pipeline.'
-        )
-    config = None if model else chosen_config(preset, config_file, overrides, gold, train, reading)
+    config = None
+    if not model:
+        settings = [*(overrides or ()), *[f"analysis.pipeline={pipeline}"] * bool(pipeline)]
+        config = chosen_config(preset, config_file, settings, gold, train, reading, plugins or ())
     corpora = [corpus.path for corpus in config.corpora] if config else gold or []
     for output in outputs or ():
         writer_for(output)
@@ -95,6 +94,7 @@ def evaluate(
         if config:
             evaluation = evaluating.evaluate(
                 config=config,
+                plugins=plugins or (),
                 fine=fine,
                 pooled=pooled,
                 folds=folds,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from opinionkit.errors import OpinionKitError
+from opinionkit.base.errors import OpinionKitError
 from opinionkit_corpora import refuse_overwrite
 
 GoldInputs = Annotated[

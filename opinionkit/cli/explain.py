@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli.answering import AsJson, Top, print_json
 from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles
 from opinionkit.cli.console import out, print_table, printable
 from opinionkit.cli.predict import Rating
 from opinionkit.cli.sentences import print_sentences
-from opinionkit.errors import OpinionKitError
 from opinionkit_corpora import Document, atomic_output, spreadsheet_safe
 
 if TYPE_CHECKING:
-    from opinionkit.explanation.explain import Explanation
-    from opinionkit.explanation.findings import Finding, FoundPhrase
-    from opinionkit.explanation.learned import LearnedPhrase
-    from opinionkit.explanation.masking import WordEffect
+    from opinionkit.answers.explanation.explain import Explanation
+    from opinionkit.answers.explanation.learned import LearnedPhrase
+    from opinionkit.answers.explanation.masking import WordEffect
+    from opinionkit.engine.findings import Finding, FoundPhrase
 
 
 def explain(
@@ -51,8 +51,8 @@ def explain(
     as_json: AsJson = False,
 ) -> None:
     """Show why a sentence got its rating, or what a model learned."""
-    from opinionkit.storage.models import load
-    from opinionkit.storage.runs import load_run
+    from opinionkit.api.model import load
+    from opinionkit.api.run import load_run
 
     mistakes = {
         "Give one of --text TEXT, --document ID and --learned.": (

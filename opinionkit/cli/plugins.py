@@ -29,7 +29,7 @@ class Kind(StrEnum):
 @app.command("list")
 def list_(as_json: AsJson = False) -> None:
     """Show the installed plugins, their options, clashes and errors."""
-    from opinionkit.registry.listing import list_plugins
+    from opinionkit.plugin.discovery.listing import list_plugins
 
     plugins = list_plugins()
     if as_json:
@@ -57,7 +57,7 @@ def new(
     kind: Annotated[Kind, typer.Option(case_sensitive=False, help="What it does.")] = Kind.EXPERT,
 ) -> None:
     """Start a package with a working plugin and its test."""
-    from opinionkit.scaffold import create_package
+    from opinionkit.cli.scaffold import create_package
 
     source = create_package(name, kind.value, Path())
     steps = (

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
+from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles, WorkerCount
 from opinionkit.cli.reading import with_reader_flags
 from opinionkit.cli.sentences import print_sentences
-from opinionkit.errors import OpinionKitError
 from opinionkit_corpora import Document, atomic_output, read_documents, refuse_overwrite
 
 Rating = Annotated[
@@ -42,7 +42,7 @@ def predict(
     reading: dict[str, Any],
 ) -> None:
     """Rate new text with a saved model, or with the general one."""
-    from opinionkit.storage.models import load
+    from opinionkit.api.model import load
 
     if not inputs and not texts:
         if sys.stdin.isatty():

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli.answering import Product, RunFolder, Topic
 from opinionkit.cli.configuring import PluginFiles
 from opinionkit.cli.console import err, out, printable
-from opinionkit.errors import OpinionKitError
 
 _MAX_NAME_LENGTH = 60
 
@@ -25,8 +25,8 @@ def report(
     plugins: PluginFiles = None,
 ) -> None:
     """Write a run's report again, or one for a product or topic."""
-    from opinionkit.progress import show_progress
-    from opinionkit.storage.runs import load_run
+    from opinionkit.api.run import load_run
+    from opinionkit.base.progress import show_progress
 
     stem = re.sub(r"\W+", "-", " ".join(filter(None, ("report", product, topic))))
     path = output or folder / f"{stem[:_MAX_NAME_LENGTH]}.html"

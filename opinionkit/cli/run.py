@@ -13,8 +13,8 @@ from opinionkit.cli.sentences import print_sentences
 from opinionkit_corpora import Polarity
 
 if TYPE_CHECKING:
-    from opinionkit.results import SentenceResult
-    from opinionkit.run import Run
+    from opinionkit.api.run import Run
+    from opinionkit.engine.results import SentenceResult
 
 
 @with_reader_flags
@@ -35,9 +35,9 @@ def run(
     reading: dict[str, Any],
 ) -> None:
     """Learn from reviews with stars, and rate every sentence."""
-    from opinionkit.fitting import fit
-    from opinionkit.progress import show_progress
-    from opinionkit.storage.runs import RUN_FOLDER
+    from opinionkit.api.fitting import fit
+    from opinionkit.base.progress import show_progress
+    from opinionkit.store.runs import RUN_FOLDER
 
     config = chosen_config(preset, config_file, overrides, inputs, train, reading)
     RUN_FOLDER.check_destination(folder, overwrite, (Path(c.path) for c in config.corpora))
@@ -48,7 +48,7 @@ def run(
 
 
 def _summarise(finished: "Run", folder: Path) -> None:
-    from opinionkit.scale import document_polarity
+    from opinionkit.base.scale import document_polarity
 
     counts: Counter[Polarity] = Counter()
     complaints: list[SentenceResult] = []

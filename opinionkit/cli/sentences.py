@@ -9,7 +9,7 @@ from opinionkit.cli.console import out, printable
 from opinionkit_corpora import Polarity
 
 if TYPE_CHECKING:
-    from opinionkit.results import SentenceResult
+    from opinionkit.engine.results import SentenceResult
 
 # Blue and orange stay apart for the colour-blind.
 STYLES = {

@@ -26,7 +26,7 @@ from opinionkit.cli.sentences import STYLES
 from opinionkit_corpora import Polarity
 
 if TYPE_CHECKING:
-    from opinionkit.summary.summarize import Answer, AspectOpinion, Summary
+    from opinionkit.answers.summary.summarize import Answer, AspectOpinion, Summary
 
 _INDENT = "    "
 _LEANING = 0.2
@@ -55,7 +55,7 @@ def summarize(
     as_json: AsJson = False,
 ) -> None:
     """List what reviews criticise and praise, with the evidence."""
-    from opinionkit.storage.runs import load_run
+    from opinionkit.api.run import load_run
 
     run = load_run(folder)
     chosen = selections(run, by.value if by else None, limit, product, topic)

@@ -26,13 +26,12 @@ def tag(
     reading: dict[str, Any],
 ) -> None:
     """Add Ku's tags to documents. They mark attitudes, holders, operators and keywords."""
-    from opinionkit.storage.models import load
-    from opinionkit.tagging import tagger
+    from opinionkit.api import model as models
 
     implied = "jsonl" if output and ".jsonl" in map(str.lower, output.suffixes) else "ku"
     format = (to or implied).lower()
     if format not in ("ku", "jsonl"):
         raise typer.BadParameter("only ku and jsonl have room for tags.", param_hint="--to")
     protect(output, inputs, reading)
-    loaded = load(model, plugins=plugins or (), workers=workers, pipeline=pipeline)
-    deliver(tagger.tag(read_documents(inputs, **reading), loaded), format, output)
+    loaded = models.load(model, plugins=plugins or (), workers=workers, pipeline=pipeline)
+    deliver(models.tag(read_documents(inputs, **reading), loaded), format, output)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli.answering import (
     AsJson,
     Limit,
@@ -20,11 +21,10 @@ from opinionkit.cli.answering import (
     subject,
 )
 from opinionkit.cli.console import out, print_table, printable
-from opinionkit.errors import OpinionKitError
 
 if TYPE_CHECKING:
-    from opinionkit.aspects.scope import Grouping
-    from opinionkit.tracking.trend import Change, Trend, TrendPoint
+    from opinionkit.answers.aspects.scope import Grouping
+    from opinionkit.answers.trends.trend import Change, Trend, TrendPoint
 
 
 class By(StrEnum):
@@ -64,14 +64,14 @@ def track(
     as_json: AsJson = False,
 ) -> None:
     """Follow opinions over time, and find the complaints that grew."""
-    from opinionkit.storage.runs import load_run
+    from opinionkit.api.run import index_of, load_run
 
     run = load_run(folder)
     if by is not By.ASPECT:
         groups = selections(run, _GROUPINGS[by], limit, product, topic)
         chosen = [each | {"aspect": aspect} for each in groups]
     elif aspect is None:
-        scope = run._index.scope(product, topic)
+        scope = index_of(run).scope(product, topic)
         commonest = scope.commonest(scope.parts, limit or len(scope.parts))
         names = [scope.index.mentions.name(rows["aspect"][0]) for rows in commonest]
         within = {"product": product, "topic": topic}

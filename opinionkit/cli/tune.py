@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from opinionkit.base.errors import ConfigError, OpinionKitError
 from opinionkit.cli.configuring import ConfigFile, Overrides, Preset, Train, chosen_config
 from opinionkit.cli.console import err, out, print_table, printable
 from opinionkit.cli.experimenting import (
@@ -17,7 +18,6 @@ from opinionkit.cli.experimenting import (
     domain_names,
 )
 from opinionkit.cli.reading import with_reader_flags
-from opinionkit.errors import ConfigError, OpinionKitError
 from opinionkit_corpora import atomic_output
 
 _SHOWN_TRIALS = 10
@@ -58,9 +58,9 @@ def tune(
     reading: dict[str, Any],
 ) -> None:
     """Write the config that scores best on development data."""
+    from opinionkit.base.progress import show_progress
     from opinionkit.evaluation import tuning
     from opinionkit.evaluation.tables import METRIC_NAMES, percent
-    from opinionkit.progress import show_progress
 
     config = chosen_config(preset, config_file, overrides, gold, train, reading)
     check_output(output, [config_file, *(corpus.path for corpus in config.corpora)])

@@ -8,15 +8,16 @@ from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
+from opinionkit.base.errors import ConfigError, PluginError, suggest
 from opinionkit.config.locating import Origins
-from opinionkit.config.schema import NO_PRESET, PLUGIN_TABLES, Config
-from opinionkit.errors import ConfigError, PluginError, suggest
-from opinionkit.language import load_language
-from opinionkit.registry import KINDS, Registry, TableError
+from opinionkit.config.registry import Registry, TableError
+from opinionkit.config.schema import NO_PRESET, Config
+from opinionkit.plugin.tables import KINDS, PLUGIN_TABLES
+from opinionkit.text.language import load_language
 
 ConfigSource: TypeAlias = Config | Mapping[str, Any] | Path | str
 DEFAULT_PRESET = "default"
-_PRESETS = Path(__file__).parent.parent / "presets"
+_PRESETS = Path(__file__).parent / "presets"
 
 
 def presets() -> dict[str, Path]:

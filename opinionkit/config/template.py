@@ -8,8 +8,9 @@ import tomli_w
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+from opinionkit.config.registry import Registry
 from opinionkit.config.schema import Config
-from opinionkit.registry import KINDS, Registry
+from opinionkit.plugin.tables import KINDS
 
 _CORPUS_EXAMPLE = """
 # Name the reviews here, or on the command line.

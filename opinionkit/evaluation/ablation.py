@@ -5,7 +5,7 @@ from typing import Any
 
 from opinionkit.config.loading import resolve
 from opinionkit.config.schema import ANNOTATIONS, Config
-from opinionkit.experiment import Experiment
+from opinionkit.engine.experiment import Experiment
 
 _SILENCED: dict[str, Any] = {"features": False, "subjectivity_weight": 0.0, "strength_weight": 0.0}
 

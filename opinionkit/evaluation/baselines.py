@@ -4,12 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from opinionkit.base.scale import TYPICAL_RATING, Floats
 from opinionkit.config.schema import BIGRAMS
 from opinionkit.evaluation.bootstrap import mean_of_known
-from opinionkit.interfaces.label import Floats
 from opinionkit.mem.evidence import Verdicts
 from opinionkit.mem.observations import Observations
-from opinionkit.scale import TYPICAL_RATING
 
 
 def opinions(seen: Observations, count: int) -> tuple[Verdicts, dict[str, Verdicts]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from opinionkit.interfaces.label import Floats
+from opinionkit.base.scale import Floats
 
 RESAMPLES = 1000
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logsumexp
 
-from opinionkit.interfaces.label import Floats
+from opinionkit.base.scale import Floats
 
 STATES = 3
 START = 3

@@ -7,12 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from opinionkit.analysis.corpus import Part
+from opinionkit.api.inputs import Inputs, read_corpora, read_inputs
+from opinionkit.api.model import Model, engine_of
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.progress import with_progress
+from opinionkit.base.scale import Floats
 from opinionkit.config.loading import DEFAULT_PRESET, ConfigSource, resolve
+from opinionkit.config.registry import Registry
 from opinionkit.config.schema import Config
-from opinionkit.errors import OpinionKitError
+from opinionkit.engine.asking import ask, gather
+from opinionkit.engine.experiment import Experiment
+from opinionkit.engine.observing import observe
+from opinionkit.engine.provenance import provenance
 from opinionkit.evaluation.ablation import ablations
-from opinionkit.evaluation.experts import have_opinion_words
+from opinionkit.evaluation.experts import have_opinion_words, opinion_word_needs
 from opinionkit.evaluation.folds import Supervision, cross_validate
 from opinionkit.evaluation.gold import Gold
 from opinionkit.evaluation.hcrf import HiddenCrf
@@ -20,17 +28,8 @@ from opinionkit.evaluation.overlap import find_overlap
 from opinionkit.evaluation.results import Evaluation
 from opinionkit.evaluation.scoreboard import Scoreboard
 from opinionkit.evaluation.strength import Ranking, graded_ranking, read_pairs
-from opinionkit.evaluation.study import Study, rate, read_gold
-from opinionkit.experiment import Experiment
-from opinionkit.fitting import Inputs, read_corpora, read_inputs
-from opinionkit.interfaces.expert import Expert
-from opinionkit.interfaces.label import Floats
-from opinionkit.mem.evidence import gather
-from opinionkit.mem.observations import Observations
-from opinionkit.model import Model
-from opinionkit.progress import track
-from opinionkit.provenance import provenance
-from opinionkit.registry import Registry
+from opinionkit.evaluation.study import Study, read_gold
+from opinionkit.text.corpus import Part
 
 
 def evaluate(
@@ -75,21 +74,18 @@ def evaluate_model(
     pairs: str | os.PathLike[str] | None = None,
 ) -> Evaluation:
     """Score a fitted model, which rates the gold as new text. The rest is as for `evaluate`."""
-    config = model.config
+    config, fitted = model.config, engine_of(model)
     truth, _ = read_gold(gold, config.model_copy(update={"corpora": []}), domains)
     ranking = _ranking(truth, strength, pairs, config.seed)
-    parts = [Part(truth.documents, model._parser.parse(truth.documents))]
-    ranked = seen = _observe(parts, model._experts)
-    verdicts = rate(model, truth)
-    ratings = verdicts.ratings
+    needs = opinion_word_needs(fitted.experts.values())
+    reading = ranked = fitted.read(truth.documents, needs)
     if ranking and ranking.gold is not truth:
-        outside = ranking.gold.documents
-        ranked = _observe([Part(outside, model._parser.parse(outside))], model._experts)
-        ratings = rate(model, ranking.gold).ratings
-    words = have_opinion_words(parts, model._experts.values())
-    board = Scoreboard(truth, seen, words, ranking, ranked)
-    board.add_model("Model", verdicts.signs, ratings)
-    return board.evaluation({}, _record(parts, config, model._packages))
+        ranked = fitted.read(ranking.gold.documents)
+    words = have_opinion_words([reading.part], fitted.experts.values())
+    board = Scoreboard(truth, reading.seen, words, ranking, ranked.seen)
+    signs = fitted.rate(reading).signs.astype(np.float64)
+    board.add_model("Model", signs, fitted.rate(ranked).rounded_ratings)
+    return board.evaluation({}, _record([reading.part], config, fitted.packages))
 
 
 def evaluate_study(
@@ -99,11 +95,13 @@ def evaluate_study(
     outside = ranking.gold if ranking and ranking.gold is not gold else None
     overlap = {"gold": find_overlap(gold, experiment.parts[len(experiment.requested) :])}
     experts = experiment.plugins(config).experts
-    ranked = seen = Observations.of(experiment.parts, experiment.evidence(config))
+    experiment.analyse(opinion_word_needs(experts.values()))
+    ranked = seen = observe(experiment.parts, experiment.evidence(config))
     if outside:
         overlap["strength"] = find_overlap(outside, experiment.parts, "strength data")
-        part = Part(outside.documents, experiment._parser.parse(outside.documents))
-        ranked = _observe([part], experts)
+        part = Part(outside.documents, experiment.parser.parse(outside.documents))
+        sentences = [sentence for review in part.reviews() for sentence in review.sentences]
+        ranked = observe([part], gather(ask(experts, sentences), False, sentences))
     words = have_opinion_words(experiment.requested, experts.values())
     board = Scoreboard(gold, seen, words, ranking, ranked)
 
@@ -113,7 +111,7 @@ def evaluate_study(
             return verdicts.signs, verdicts.ratings
         # No label need be held out from a model that is scored on other text.
         model = experiment.fit(config).model if supervision.fine else model
-        return verdicts.signs, rate(model, outside).ratings
+        return verdicts.signs, model.score(outside.documents).rounded_ratings
 
     crf = HiddenCrf.of(experiment) if hcrf else None
     has_stars = not np.isnan(seen.document.ratings).all()
@@ -123,9 +121,9 @@ def evaluate_study(
             board.add_baseline(f"HCRF-{level.name}", signs)
         board.add_model(f"MEM-{level.name}", *predict(config, level))
     reduced = ablations(experiment, supervision.fine) if ablate else {}
-    for name in track(reduced, "Ablating", len(reduced)):
+    for name in with_progress(reduced, "Ablating", len(reduced)):
         board.add_ablation(name, *predict(reduced[name], supervision))
-    record = _record(experiment.parts, config, experiment._packages(config))
+    record = _record(experiment.parts, config, experiment.packages(config))
     return board.evaluation(overlap, asdict(supervision) | record)
 
 
@@ -145,11 +143,6 @@ def _ranking(
             "ratings make no pair. Add labels, or choose other --domains."
         )
     return ranking if ranking.size else None
-
-
-def _observe(parts: Sequence[Part], experts: Mapping[str, Expert]) -> Observations:
-    reviews = [review for part in parts for review in part.reviews()]
-    return Observations.of(parts, gather(experts, False, reviews))
 
 
 def _record(

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from opinionkit.analysis.corpus import Part
 from opinionkit.evaluation.gold import Gold, Mask
-from opinionkit.interfaces.expert import Expert
 from opinionkit.mem.evidence import Verdicts
+from opinionkit.plugin.interfaces.plugin import Expert
+from opinionkit.text.corpus import Part
+from opinionkit.text.needs import Needs
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ def summarise_experts(gold: Gold, experts: Mapping[str, Verdicts]) -> dict[str, 
             _share(signs == gold.signs, speaks & ~np.isnan(gold.signs)),
         )
     return summaries
+
+
+def opinion_word_needs(experts: Iterable[Expert]) -> Needs:
+    """How far `have_opinion_words` needs the text analysed."""
+    return "tags" if any(expert.word_ratings() for expert in experts) else "sentences"
 
 
 def have_opinion_words(parts: Iterable[Part], experts: Iterable[Expert]) -> Mask | None:

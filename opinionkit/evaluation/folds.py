@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from opinionkit.errors import OpinionKitError
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.progress import with_progress
+from opinionkit.base.scale import Floats
+from opinionkit.engine.experiment import Experiment
 from opinionkit.evaluation.gold import Gold, Mask, fingerprint, sentence_texts
-from opinionkit.experiment import Experiment
-from opinionkit.interfaces.label import Floats
 from opinionkit.mem.evidence import Verdicts
-from opinionkit.progress import track
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,9 @@ def cross_validate(
     """
     gathered = Verdicts(np.full(len(gold), np.nan), np.full(len(gold), np.nan))
     total = len(supervision.held_out(gold))
-    for held_out, annotations in track(_splits(experiment, gold, supervision), "Folds", total):
+    for held_out, annotations in with_progress(
+        _splits(experiment, gold, supervision), "Folds", total
+    ):
         verdicts = predict(annotations)
         gathered.ratings[held_out] = verdicts.ratings[held_out]
         gathered.signs[held_out] = verdicts.signs[held_out]

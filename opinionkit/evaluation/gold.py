@@ -10,9 +10,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from opinionkit.errors import OpinionKitError, suggest
+from opinionkit.base.errors import OpinionKitError, suggest
+from opinionkit.base.scale import SIGNS, document_polarity
 from opinionkit.evaluation.bootstrap import review_weights
-from opinionkit.scale import SIGNS, document_polarity
 from opinionkit_corpora import Document, Polarity, SentenceSpan
 
 log = logging.getLogger(__name__)

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from opinionkit.analysis.text import Review
+from opinionkit.base.progress import with_progress
+from opinionkit.base.scale import Floats
+from opinionkit.engine.experiment import Experiment
+from opinionkit.engine.observing import observe
 from opinionkit.evaluation.baselines import opinions
 from opinionkit.evaluation.chain import STATES, UNKNOWN, Chains, log_likelihood, log_partition
-from opinionkit.experiment import Experiment
-from opinionkit.interfaces.label import Floats
 from opinionkit.mem.evidence import Verdicts
 from opinionkit.mem.features import Features
-from opinionkit.mem.observations import Observations
-from opinionkit.progress import track
+from opinionkit.text.sentence import Review
 
 _PASSES = 3
 _STEPS = 200
@@ -44,7 +44,8 @@ class HiddenCrf:
     @classmethod
     def of(cls, experiment: Experiment) -> "HiddenCrf":
         config = experiment.config
-        seen = Observations.of(experiment.parts, experiment.evidence(config))
+        experiment.analyse("tokens")
+        seen = observe(experiment.parts, experiment.evidence(config))
         words = Features.stack(experiment.corpus(config).map(_words, "Collecting words"))
         rows = words.values, words.columns, np.concatenate([[0], np.cumsum(words.lengths)])
         stars, experts = opinions(seen, len(seen))
@@ -79,7 +80,7 @@ class HiddenCrf:
         weights = np.zeros((self.features.shape[1], STATES))
         parameters = transitions, weights
         squares = [np.full_like(parameter, _DAMPING) for parameter in parameters]
-        for reviews in track(self._batches(labels), "Fitting the hidden CRF", _STEPS):
+        for reviews in with_progress(self._batches(labels), "Fitting the hidden CRF", _STEPS):
             features, chains = self._select(reviews, labels)
             slope = log_likelihood(transitions, features @ weights, chains)
             gradients = slope.by_transitions, features.T @ slope.by_emissions

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from opinionkit.analysis.corpus import Part
 from opinionkit.evaluation.gold import Gold, fingerprint
+from opinionkit.text.corpus import Part
 
 log = logging.getLogger(__name__)
 

@@ -5,10 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from opinionkit.base.scale import SIGNS, Floats
 from opinionkit.evaluation.bootstrap import Samples, mean_of_known, share
 from opinionkit.evaluation.gold import Gold, Mask
-from opinionkit.interfaces.label import Floats
-from opinionkit.scale import SIGNS
 
 
 def score_polarities(

@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from opinionkit.base.scale import Floats
 from opinionkit.evaluation.baselines import opinions, polarity_baselines, strength_baselines
 from opinionkit.evaluation.bootstrap import Difference, Samples
 from opinionkit.evaluation.experts import summarise_experts
+from opinionkit.evaluation.figures import HEADLINE, Comparison
 from opinionkit.evaluation.gold import Gold, Mask
 from opinionkit.evaluation.overlap import Overlap
 from opinionkit.evaluation.polarity import confusion_matrix, is_contrary, score_polarities
-from opinionkit.evaluation.results import HEADLINE, Comparison, Evaluation
+from opinionkit.evaluation.results import Evaluation
 from opinionkit.evaluation.strength import Ranking
-from opinionkit.interfaces.label import Floats
 from opinionkit.mem.observations import Observations
 
 

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from opinionkit.errors import OpinionKitError
+from opinionkit.api.inputs import Inputs, read_inputs
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.scale import SIGNS, Floats
 from opinionkit.evaluation.bootstrap import Estimate, Samples
 from opinionkit.evaluation.gold import Gold, with_gold_sentences
 from opinionkit.evaluation.polarity import score_polarities
 from opinionkit.evaluation.strength import Ranking
-from opinionkit.fitting import Inputs, read_inputs
-from opinionkit.interfaces.label import Floats
-from opinionkit.scale import SIGNS
 from opinionkit_corpora import Polarity
 
 

@@ -9,10 +9,10 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from opinionkit.errors import OpinionKitError
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.scale import Floats
 from opinionkit.evaluation.bootstrap import Samples, share
 from opinionkit.evaluation.gold import Gold, Mask, fingerprint
-from opinionkit.interfaces.label import Floats
 from opinionkit_corpora import CorpusError, Document, SentenceSpan, read_documents
 
 MARGIN = 0.25

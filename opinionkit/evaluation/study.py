@@ -6,16 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from opinionkit.api.inputs import Inputs, read_corpora, read_inputs
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.scale import Floats
 from opinionkit.config.schema import Config
-from opinionkit.errors import OpinionKitError
+from opinionkit.engine.experiment import Experiment
+from opinionkit.engine.model import FittedModel
 from opinionkit.evaluation.folds import Supervision, cross_validate
 from opinionkit.evaluation.gold import Gold, has_gold, with_gold_sentences
-from opinionkit.experiment import Experiment
-from opinionkit.fitting import Inputs, read_corpora, read_inputs
-from opinionkit.interfaces.label import Floats
 from opinionkit.mem.evidence import Verdicts
-from opinionkit.model import Model
-from opinionkit.scale import SIGNS
 from opinionkit_corpora import Document
 
 log = logging.getLogger(__name__)
@@ -65,22 +64,13 @@ class Study:
     """Its requested documents are the gold's."""
     gold: Gold
 
-    def predict(self, config: Config, supervision: Supervision) -> tuple[Verdicts, Model]:
+    def predict(self, config: Config, supervision: Supervision) -> tuple[Verdicts, FittedModel]:
         """The verdicts on the gold, each by a fit that lacked its label, and the last model."""
-        models: list[Model] = []
+        models: list[FittedModel] = []
 
         def fit(annotations: Floats) -> Verdicts:
-            run = self.experiment.fit(config, annotations)
-            models[:] = [run.model]
-            return Verdicts(run._scores.ratings, run._scores.signs.astype(np.float64))
+            fitted = self.experiment.fit(config, annotations)
+            models[:] = [fitted.model]
+            return Verdicts(fitted.scores.ratings, fitted.scores.signs.astype(np.float64))
 
         return cross_validate(self.experiment, self.gold, supervision, fit), models[0]
-
-
-def rate(model: Model, gold: Gold) -> Verdicts:
-    """What a fitted model says of the sentences, as new text."""
-    results = model.predict(gold.documents)
-    return Verdicts(
-        np.array([result.rating for result in results]),
-        np.array([SIGNS[result.polarity] for result in results], float),
-    )

@@ -5,7 +5,7 @@ from dataclasses import astuple
 from typing import NamedTuple
 
 from opinionkit.evaluation.bootstrap import Difference, Estimate
-from opinionkit.evaluation.results import HEADLINE, Evaluation
+from opinionkit.evaluation.figures import HEADLINE, Figures
 
 METRIC_NAMES = {
     "accuracy": "Accuracy",
@@ -24,7 +24,7 @@ class Table(NamedTuple):
     rows: list[list[str]]
 
 
-def tables(evaluation: Evaluation) -> Iterator[Table]:
+def tables(evaluation: Figures) -> Iterator[Table]:
     """Those that the gold and the options gave something to show in."""
     counts = evaluation.counts
     labelled = f"sentences: {counts['sentences']:,}; reviews: {counts['reviews']:,}"
@@ -46,7 +46,7 @@ def tables(evaluation: Evaluation) -> Iterator[Table]:
     return (table for table in candidates if table.rows)
 
 
-def _by_domain(evaluation: Evaluation, metric: str, title: str) -> Table:
+def _by_domain(evaluation: Figures, metric: str, title: str) -> Table:
     scores = _having(evaluation, metric)
     domains = list(dict.fromkeys(name for score in scores.values() for name in score.domains))
     shown = domains if 1 < len(domains) <= _MAX_DOMAINS else []
@@ -58,7 +58,7 @@ def _by_domain(evaluation: Evaluation, metric: str, title: str) -> Table:
     return Table(title, ["System", *shown, overall, "95%"], rows)
 
 
-def _contrary(evaluation: Evaluation) -> Table:
+def _contrary(evaluation: Figures) -> Table:
     everywhere = _having(evaluation, "contrary_f1_all_domains")
     rows = [
         [system, _value(score), _range(score), *[_value(everywhere.get(system))] * bool(everywhere)]
@@ -69,7 +69,7 @@ def _contrary(evaluation: Evaluation) -> Table:
     return Table(f"Finding the sentences that go against their review ({count:,})", columns, rows)
 
 
-def _comparisons(evaluation: Evaluation) -> Table:
+def _comparisons(evaluation: Figures) -> Table:
     rows = [
         [
             test.system,
@@ -84,7 +84,7 @@ def _comparisons(evaluation: Evaluation) -> Table:
     return Table("Paired tests", columns, rows)
 
 
-def _confusion(evaluation: Evaluation) -> Table:
+def _confusion(evaluation: Figures) -> Table:
     matrix = evaluation.confusion if evaluation.counts["sentences"] else {}
     rows = [[true, *(f"{n:,}" for n in counts.values())] for true, counts in matrix.items()]
     return Table(
@@ -92,13 +92,13 @@ def _confusion(evaluation: Evaluation) -> Table:
     )
 
 
-def _experts(evaluation: Evaluation) -> Table:
+def _experts(evaluation: Figures) -> Table:
     rows = [[name, *map(percent, astuple(found))] for name, found in evaluation.experts.items()]
     columns = ["Expert", "Coverage", "Agrees with stars", "Conflict", "Accuracy"]
     return Table("Experts, each on the sentences that it covers", columns, rows)
 
 
-def _ablation(evaluation: Evaluation) -> Table:
+def _ablation(evaluation: Figures) -> Table:
     metrics = [name for name in HEADLINE if name in evaluation.systems[evaluation.system]]
     rows = [
         [part, *(_change(changes[name]) for name in metrics)]
@@ -109,7 +109,7 @@ def _ablation(evaluation: Evaluation) -> Table:
     return Table(title, ["Without", *names], rows)
 
 
-def _having(evaluation: Evaluation, metric: str) -> dict[str, Estimate]:
+def _having(evaluation: Figures, metric: str) -> dict[str, Estimate]:
     return {name: scores[metric] for name, scores in evaluation.systems.items() if metric in scores}
 
 

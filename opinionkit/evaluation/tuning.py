@@ -7,20 +7,20 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
+from opinionkit.api.inputs import Inputs, read_corpora, read_inputs
+from opinionkit.base.errors import ConfigError, OpinionKitError, suggest
 from opinionkit.config.loading import DEFAULT_PRESET, ConfigSource, resolve
+from opinionkit.config.registry import Registry
 from opinionkit.config.schema import ANNOTATIONS, Config
-from opinionkit.errors import ConfigError, OpinionKitError, suggest
+from opinionkit.engine.experiment import Experiment
+from opinionkit.evaluation.figures import HEADLINE
 from opinionkit.evaluation.folds import Supervision
 from opinionkit.evaluation.gold import NO_DOMAIN, Gold
 from opinionkit.evaluation.overlap import find_overlap
 from opinionkit.evaluation.polarity import score_polarities
-from opinionkit.evaluation.results import HEADLINE
 from opinionkit.evaluation.strength import Ranking
 from opinionkit.evaluation.study import Study, read_gold
-from opinionkit.experiment import Experiment
-from opinionkit.fitting import Inputs, read_corpora, read_inputs
 from opinionkit.mem.evidence import Verdicts
-from opinionkit.registry import Registry
 
 log = logging.getLogger(__name__)
 

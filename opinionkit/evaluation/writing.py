@@ -8,12 +8,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TextIO
 
-from opinionkit.errors import OpinionKitError
-from opinionkit.evaluation.results import Evaluation
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.evaluation.figures import Figures
 from opinionkit.evaluation.tables import tables
 from opinionkit_corpora import atomic_output, spreadsheet_safe
 
-_Writer = Callable[[Evaluation, TextIO], object]
+_Writer = Callable[[Figures, TextIO], object]
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$]")
 
 
@@ -24,17 +24,17 @@ def writer_for(path: str | os.PathLike[str]) -> _Writer:
     raise OpinionKitError(f"{path}: unknown kind of file. End the name in {', '.join(writers)}.")
 
 
-def write_evaluation(evaluation: Evaluation, path: str | os.PathLike[str]) -> None:
+def write_evaluation(evaluation: Figures, path: str | os.PathLike[str]) -> None:
     write = writer_for(path)
     with atomic_output(path) as file:
         write(evaluation, file)
 
 
-def _write_json(evaluation: Evaluation, file: TextIO) -> None:
+def _write_json(evaluation: Figures, file: TextIO) -> None:
     print(evaluation.to_json(), file=file)
 
 
-def _write_markdown(evaluation: Evaluation, file: TextIO) -> None:
+def _write_markdown(evaluation: Figures, file: TextIO) -> None:
     for title, columns, rows in tables(evaluation):
         lines = map(_markdown_row, [columns, ["---"] * len(columns), *rows])
         print(f"## {title}", "", *lines, "", sep="\n", file=file)
@@ -45,7 +45,7 @@ def _markdown_row(cells: Iterable[str]) -> str:
     return f"| {' | '.join(escaped)} |"
 
 
-def _write_csv(evaluation: Evaluation, file: TextIO) -> None:
+def _write_csv(evaluation: Figures, file: TextIO) -> None:
     columns = "table", "name", "metric", "domain", "value", "low", "high", "p_value"
     writer = csv.DictWriter(file, columns, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
@@ -54,7 +54,7 @@ def _write_csv(evaluation: Evaluation, file: TextIO) -> None:
         writer.writerow({column: spreadsheet_safe(cell) for column, cell in row.items()})
 
 
-def _figures(evaluation: Evaluation) -> Iterator[tuple[str, str, str, dict[str, object]]]:
+def _figures(evaluation: Figures) -> Iterator[tuple[str, str, str, dict[str, object]]]:
     for system, scores in evaluation.systems.items():
         for metric, estimate in scores.items():
             for domain, part in {"": estimate, **estimate.domains}.items():

@@ -1,1 +1,1 @@
-"""The Multi-Experts Model of section 4, which knows plugins only by their interfaces."""
+"""The mathematics of the Multi-Experts Model: arrays in, arrays out."""

@@ -1,26 +1,30 @@
-"""What a fit learns about the evidence, and how that becomes scores."""
+"""What a fit learns about the evidence, and how that becomes ratings and polarities."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from opinionkit.analysis.corpus import Part
+from opinionkit.base.scale import MAX_RATING, Floats
 from opinionkit.config.schema import ANNOTATIONS, Config
-from opinionkit.interfaces.label import Floats, Label
-from opinionkit.mem.agreement import Agreement
 from opinionkit.mem.correction import Correction
 from opinionkit.mem.initial_labels import initial_labels
 from opinionkit.mem.observations import Observations
 from opinionkit.mem.posterior import FEATURES, Posterior
 from opinionkit.mem.readout import polarity_probabilities
-from opinionkit.mem.strength import worded_ratings
-from opinionkit.results import STRENGTH, Scores
-from opinionkit.scale import MAX_RATING
+from opinionkit.mem.star_trust import StarTrust
+from opinionkit.mem.strength import STRENGTH, worded_ratings
+from opinionkit.plugin.interfaces.label import Label
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+
+class Rated(NamedTuple):
+    ratings: Floats
+    probabilities: Floats
+    contributions: dict[str, Floats]
 
 
 @dataclass(frozen=True)
@@ -29,14 +33,14 @@ class Combiner:
     labels: Mapping[str, Label]
     weights: Mapping[str, Mapping[str, float]]
     """For each expert, the weight of each feature that has one (beta)."""
-    agreement: Agreement | None = None
+    star_trust: StarTrust | None = None
     correction: Correction | None = None
 
     def posterior(
         self, seen: Observations, weights: Floats | None = None, graph: "csr_array | None" = None
     ) -> Posterior:
         return Posterior(
-            initial_labels(self.labels, self.config.labels, seen, self.agreement),
+            initial_labels(self.labels, self.config.labels, seen, self.star_trust),
             self.config.model.feature_variance,
             self.config.model.rating_variance,
             np.ones(len(seen)) if weights is None else weights,
@@ -64,23 +68,14 @@ class Combiner:
         probabilities = polarity_probabilities(ratings, seen, self.config)
         return replace(self, correction=Correction.learn(probabilities, seen, penalty))
 
-    def rate(self, part: Part, seen: Observations) -> Scores:
+    def rate(self, seen: Observations) -> Rated:
         """Rate new text, which has no neighbours: a model keeps none of the text that it saw."""
         posterior, predictions = self.posterior(seen), self.predictions(seen)
-        return self.scores([part], seen, posterior, posterior.mode(predictions), predictions)
+        return self.read_out(seen, posterior, posterior.mode(predictions), predictions)
 
-    def scores(
-        self,
-        parts: Sequence[Part],
-        seen: Observations,
-        posterior: Posterior,
-        ratings: Floats,
-        predictions: Floats,
-    ) -> Scores:
-        """The scores of `parts`, whose sentences come first in the arrays."""
-        spans = np.concatenate([part.shard.spans for part in parts])
-        documents = [document for part in parts for document in part.documents]
-        own = slice(len(spans))
+    def read_out(
+        self, seen: Observations, posterior: Posterior, ratings: Floats, predictions: Floats
+    ) -> Rated:
         hidden = ratings.clip(-MAX_RATING, MAX_RATING)
         # A rating that is cut to the scale takes its parts with it, so that they still add up.
         shrink = MAX_RATING / np.maximum(np.abs(ratings), MAX_RATING)
@@ -94,14 +89,7 @@ class Combiner:
         if (floor := self.config.readout.strength_floor) is not None:
             reported = worded_ratings(hidden, probabilities, seen, self.config, floor)
             contributions[STRENGTH] = reported - hidden
-        return Scores(
-            documents,
-            seen.sentence_counts[: len(documents)],
-            spans,
-            reported[own],
-            probabilities[own],
-            {name: share[own] for name, share in contributions.items()},
-        )
+        return Rated(reported, probabilities, contributions)
 
     def _by_expert(self, contribution: Floats, seen: Observations) -> dict[str, Floats]:
         """Split the features' contribution in proportion to what each expert's predict."""

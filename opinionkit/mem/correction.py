@@ -10,10 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_softmax, softmax
 
-from opinionkit.interfaces.label import Floats
+from opinionkit.base.scale import SIGNS, Floats
 from opinionkit.mem.features import Features
 from opinionkit.mem.observations import Observations
-from opinionkit.scale import SIGNS
 
 _FLOOR = 1e-4
 _MIN_ANNOTATED = 2
@@ -32,18 +31,18 @@ class Correction:
 
         known = np.flatnonzero(~np.isnan(seen.annotations.signs))
         blocks, names = [], []
-        for source, features in _cues(probabilities, seen).items():
+        for source, features in _inputs(probabilities, seen).items():
             rows = features.matrix()[known]
             used = np.flatnonzero((rows != 0).sum(axis=0) >= _MIN_ANNOTATED)
             blocks.append(rows[:, used])
             names += [(source, features.names[column]) for column in used]
-        cues, offset = sparse.hstack(blocks, "csr"), np.log(probabilities[known] + _FLOOR)
+        inputs, offset = sparse.hstack(blocks, "csr"), np.log(probabilities[known] + _FLOOR)
         truth = _one_hot(seen.annotations.signs[known])
 
         def objective(flat: Floats) -> tuple[float, Floats]:
             weights = flat.reshape(-1, 3)
-            log_shares = log_softmax(offset + cues @ weights, axis=1)
-            gradient = cues.T @ (np.exp(log_shares) - truth) + penalty * weights
+            log_shares = log_softmax(offset + inputs @ weights, axis=1)
+            gradient = inputs.T @ (np.exp(log_shares) - truth) + penalty * weights
             return penalty * (flat @ flat) / 2 - (truth * log_shares).sum(), gradient.ravel()
 
         weights: dict[str, dict[str, list[float]]] = {}
@@ -56,7 +55,7 @@ class Correction:
     def apply(self, probabilities: Floats, seen: Observations) -> Floats:
         """The corrected probabilities. An annotated sentence keeps its annotation."""
         logits = np.log(probabilities + _FLOOR)
-        for source, features in _cues(probabilities, seen).items():
+        for source, features in _inputs(probabilities, seen).items():
             for column in range(3):
                 weights = {name: row[column] for name, row in self.weights.get(source, {}).items()}
                 logits[:, column] += features.dot(weights)
@@ -70,7 +69,7 @@ def _one_hot(signs: Floats) -> Floats:
     return np.equal.outer(signs, [-1, 0, 1]).astype(float)
 
 
-def _cues(probabilities: Floats, seen: Observations) -> dict[str, Features]:
+def _inputs(probabilities: Floats, seen: Observations) -> dict[str, Features]:
     features = {expert: evidence.features for expert, evidence in seen.evidence.items()}
     return features | {_VERDICTS: Features.dense(dict(_verdicts(probabilities, seen)))}
 

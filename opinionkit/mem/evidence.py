@@ -1,18 +1,13 @@
-"""Asking the experts about sentences, and keeping their answers as arrays."""
+"""What the experts found, as arrays with an entry for each sentence."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from opinionkit.analysis.text import Review, Sentence
-from opinionkit.config.schema import BIGRAMS
-from opinionkit.guards.experts import find_phrases, find_verdicts, pool_features
-from opinionkit.interfaces.expert import Expert, Phrase
-from opinionkit.interfaces.label import Floats
-from opinionkit.mem.features import Features, bigram_features
-from opinionkit.scale import SIGNS, TYPICAL_RATING, polarity_of
+from opinionkit.base.scale import SIGNS, TYPICAL_RATING, Floats, polarity_of
+from opinionkit.mem.features import Features
 from opinionkit_corpora import Polarity
 
 
@@ -53,33 +48,6 @@ class Evidence:
             ),
             np.concatenate([block.subjectivity for block in blocks]),
         )
-
-
-def gather(
-    experts: Mapping[str, Expert], bigrams: bool, reviews: Sequence[Review]
-) -> dict[str, Evidence]:
-    """Each expert's evidence on the reviews' sentences. Bigrams are evidence with no verdict."""
-    sentences = [sentence for review in reviews for sentence in review.sentences]
-    evidence = {name: _consult(name, expert, sentences) for name, expert in experts.items()}
-    if bigrams:
-        silence = Verdicts.of_signs(np.full(len(sentences), np.nan))
-        features = Features.of(map(bigram_features, sentences))
-        evidence[BIGRAMS] = Evidence(features, silence, np.zeros(len(sentences)))
-    return evidence
-
-
-def _consult(name: str, expert: Expert, sentences: Sequence[Sentence]) -> Evidence:
-    found = find_phrases(name, expert, sentences)
-    return Evidence(
-        pool_features(name, sentences, found),
-        Verdicts.of(find_verdicts(name, expert, sentences, found)),
-        np.array([_subjectivity(phrases) for phrases in found], float),
-    )
-
-
-def _subjectivity(phrases: Sequence[Phrase]) -> float:
-    given = [phrase.subjectivity for phrase in phrases if phrase.subjectivity is not None]
-    return sum(given) / len(given) if given else 0.0
 
 
 def _both_ways(verdict: float | Polarity | None) -> tuple[float, float]:

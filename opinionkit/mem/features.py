@@ -4,17 +4,13 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import count
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from opinionkit.analysis.text import Sentence
-from opinionkit.interfaces.expert import Phrase
-from opinionkit.interfaces.label import Floats
-from opinionkit.scale import polarity_of
-from opinionkit_corpora import Polarity
+from opinionkit.base.scale import Floats
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -70,36 +66,3 @@ class Features:
         rows = np.repeat(np.arange(len(self.lengths)), self.lengths)
         sums = np.bincount(rows, vector[self.columns] * self.values, len(self.lengths))
         return sums.astype(np.float64)
-
-
-def pooled_features(phrases: Iterable[Phrase]) -> dict[str, float]:
-    """Average the features of the phrases of each prior polarity apart (section 4.4)."""
-    pools: dict[Polarity, list[Mapping[str, float]]] = {}
-    for phrase in phrases:
-        pools.setdefault(_prior(phrase), []).append(_features(phrase))
-    pooled: dict[str, float] = {}
-    for prior, members in pools.items():
-        prefix, size = f"{prior}:", len(members)
-        for features in members:
-            for name, value in features.items():
-                name = prefix + name
-                pooled[name] = pooled.get(name, 0.0) + value / size
-    return pooled
-
-
-def bigram_features(sentence: Sentence) -> dict[str, float]:
-    pairs = dict.fromkeys(map(" ".join, pairwise([token.norm for token in sentence.tokens])))
-    # Beyond the length of an ordinary sentence, more words must not mean a stronger rating.
-    return dict.fromkeys(pairs, min(1.0, 30 / max(len(pairs), 1)))
-
-
-def _prior(phrase: Phrase) -> Polarity:
-    return phrase.prior or phrase.polarity or polarity_of(phrase.rating or 0.0, boundary=0.0)
-
-
-def _features(phrase: Phrase) -> Mapping[str, float]:
-    if phrase.features is not None:
-        return phrase.features
-    if phrase.rating is not None:
-        return {"rating": phrase.rating}
-    return {} if phrase.polarity is None else {f"polarity={phrase.polarity}": 1.0}

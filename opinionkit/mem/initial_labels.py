@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from opinionkit.config.schema import LabelConfig
-from opinionkit.guards.labels import checked_loss
-from opinionkit.interfaces.label import Floats, Label, Loss
-from opinionkit.mem.agreement import Agreement
+from opinionkit.base.scale import Floats
 from opinionkit.mem.observations import Observations
+from opinionkit.mem.star_trust import StarTrust
+from opinionkit.plugin.calling.labels import checked_loss
+from opinionkit.plugin.interfaces.label import Label, Loss
+from opinionkit.plugin.tables import LabelConfig
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def initial_labels(
     labels: Mapping[str, Label],
     tables: Mapping[str, LabelConfig],
     seen: Observations,
-    agreement: Agreement | None,
+    star_trust: StarTrust | None,
 ) -> dict[str, InitialLabels]:
     paired = {}
     for name, label in labels.items():
@@ -41,15 +42,15 @@ def initial_labels(
         observed = source.signs if label.observes == "polarity" else source.ratings
         sentences = np.flatnonzero(~np.isnan(observed))
         if len(sentences):
-            variance = _variance(tables[name], seen, agreement)
+            variance = _variance(tables[name], seen, star_trust)
             paired[name] = InitialLabels(
                 label, sentences, observed[sentences], variance[sentences], name
             )
     return paired
 
 
-def _variance(table: LabelConfig, seen: Observations, agreement: Agreement | None) -> Floats:
-    if agreement and table.agreement_precision:
-        return 1 / (table.agreement_precision * agreement.probabilities(seen))
+def _variance(table: LabelConfig, seen: Observations, star_trust: StarTrust | None) -> Floats:
+    if star_trust and table.agreement_precision:
+        return 1 / (table.agreement_precision * star_trust.probabilities(seen))
     neutral = table.neutral_variance or table.variance
     return np.where(seen.document.signs == 0, neutral, table.variance)

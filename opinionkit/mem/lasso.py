@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from opinionkit.interfaces.label import Floats
+from opinionkit.base.scale import Floats
 
 
 class Lasso:

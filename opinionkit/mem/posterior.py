@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from opinionkit.interfaces.label import Floats
+from opinionkit.base.scale import Floats
 from opinionkit.mem.initial_labels import InitialLabels
 
 if TYPE_CHECKING:

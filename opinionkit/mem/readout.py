@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.special import expit, ndtr
 
+from opinionkit.base.scale import Floats
 from opinionkit.config.schema import Config
-from opinionkit.interfaces.label import Floats
 from opinionkit.mem.evidence import Evidence
 from opinionkit.mem.observations import Observations
 

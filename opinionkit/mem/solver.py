@@ -7,12 +7,12 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
+from opinionkit.base.progress import with_progress
+from opinionkit.base.scale import Floats
 from opinionkit.config.schema import ModelConfig
-from opinionkit.interfaces.label import Floats
 from opinionkit.mem.features import Features
 from opinionkit.mem.lasso import Lasso
 from opinionkit.mem.posterior import Posterior
-from opinionkit.progress import track
 
 Weights: TypeAlias = Mapping[str, Mapping[str, float]]
 """For each expert, the weight of each feature that has one."""
@@ -41,7 +41,7 @@ def solve(
     # Chance correlations grow with the root of the corpus, so the penalty does too.
     lasso = Lasso(matrix, posterior.weights, settings.sparsity * np.sqrt(size))
     ratings, rounds, converged = offset, 0, False
-    for _ in track(range(settings.max_rounds), "Solving"):
+    for _ in with_progress(range(settings.max_rounds), "Solving"):
         rounds += 1
         previous = ratings
         ratings = posterior.improve(ratings, offset + lasso.predictions, accuracy=0.05)

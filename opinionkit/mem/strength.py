@@ -6,10 +6,12 @@ ratings together: "decent" among raves would outrank "superb" among grumbles.
 
 import numpy as np
 
+from opinionkit.base.scale import MAX_RATING, Floats
 from opinionkit.config.schema import Config
-from opinionkit.interfaces.label import Floats
 from opinionkit.mem.observations import Observations
-from opinionkit.scale import MAX_RATING
+
+STRENGTH = "strength"
+"""The contribution that brings a rating to the strength of the sentence's own wording."""
 
 _DECISIVENESS = 3.0
 """Once one side leads by about a half, more certainty hardly adds to the rating."""

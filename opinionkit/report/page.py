@@ -12,10 +12,10 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from opinionkit.aspects.scope import Index, Scope, missing
+from opinionkit.answers.aspects.scope import Index, Scope, missing
+from opinionkit.answers.explanation.reasons import REASONS, reason_for
 from opinionkit.config.schema import Config
-from opinionkit.explanation.reasons import REASONS, reason_for
-from opinionkit.report.phrases import PhraseTable
+from opinionkit.engine.findings import PhraseTable
 from opinionkit.report.sampling import Sample, sample
 
 MAX_BYTES = 9_500_000
@@ -38,8 +38,7 @@ _MAX_TITLE_LENGTH = 300
 
 def render(
     scope: Scope, get_phrases: Callable[[Sequence[int]], PhraseTable], config: Config
-) -> tuple[str, PhraseTable]:
-    """The page, and the phrases in it."""
+) -> str:
     room = MAX_BYTES - _FRAME_BYTES
     budget = 0.9 * room
     for _ in range(_ATTEMPTS):
@@ -51,7 +50,7 @@ def render(
         if (size := len(page.encode(errors="backslashreplace"))) <= MAX_BYTES:
             break
         budget = 0.9 * chosen.cost * room / max(size - _FRAME_BYTES, 1)
-    return page, phrases
+    return page
 
 
 def _data(scope: Scope, chosen: Sample, phrases: PhraseTable, boundary: float) -> dict[str, Any]:
@@ -102,7 +101,7 @@ def _reviews(
                     index.text(row),
                     *figures,
                     [(*at, mentions.name(aspect)) for *at, aspect in places[first:last].tolist()],
-                    phrases[row],
+                    json.loads(phrases[row]),
                 ]
                 for row, *figures, first, last in own
             ],

@@ -1,11 +1,11 @@
-"""Choosing what fits in a report: first the evidence for each product, then whole reviews."""
+"""Choosing what fits in a report: first the quotes for each product, then whole reviews."""
 
 import json
 from dataclasses import dataclass
 
 import numpy as np
 
-from opinionkit.aspects.scope import Grouping, Scope
+from opinionkit.answers.aspects.scope import Grouping, Scope
 from opinionkit.report.views import View
 
 _GROUPINGS: tuple[Grouping, ...] = ("product", "topic")
@@ -39,7 +39,7 @@ def sample(scope: Scope, budget: float, seed: int) -> Sample:
         if views and spent > _VIEW_SHARE * budget:
             break
         views.append(view := View.of(each))
-        new = [row for row in view.evidence if not shown[row]]
+        new = [row for row in view.quoted if not shown[row]]
         shown[new] = True
         spent += costs[new].sum() + _BYTES_PER_REVIEW * len(np.unique(index.document_of[new]))
         spent += len(json.dumps(view.data, default=vars, separators=(",", ":")))

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from opinionkit.aspects.scope import Scope
-from opinionkit.summary.summarize import AspectOpinion, summarize
-from opinionkit.tracking.periods import Timeline
-from opinionkit.tracking.statistics import share_interval
-from opinionkit.tracking.trend import track
+from opinionkit.answers.aspects.scope import Scope
+from opinionkit.answers.summary.summarize import AspectOpinion, summarize
+from opinionkit.answers.trends.periods import Timeline
+from opinionkit.answers.trends.statistics import share_interval
+from opinionkit.answers.trends.trend import track
 
 _ASPECTS = 10
 _EXAMPLES = ((150, 8), (40, 4), (0, 3))
@@ -25,8 +25,8 @@ class View:
     """Counted over all reviews, whichever of them the report goes on to show."""
 
     data: dict[str, Any]
-    evidence: set[int]
-    """The sentences that it quotes."""
+    quoted: set[int]
+    """Rows of the run."""
 
     @classmethod
     def of(cls, scope: Scope) -> "View":
@@ -58,8 +58,8 @@ class View:
             "changes": trend.changes,
             **lists,
         }
-        evidence = {quote[0] for each in lists.values() for e in each for quote in e["examples"]}
-        return cls(data, evidence)
+        quoted = {quote[0] for each in lists.values() for e in each for quote in e["examples"]}
+        return cls(data, quoted)
 
 
 def _listed(

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from opinionkit.analysis.corpus import as_documents
-from opinionkit.errors import PluginError
-from opinionkit.explanation import findings
-from opinionkit.explanation.findings import Finding
-from opinionkit.registry import Registry
+from opinionkit.base.errors import PluginError
+from opinionkit.config.registry import Registry
+from opinionkit.engine.asking import Reply
+from opinionkit.engine.findings import Finding, findings
+from opinionkit.testing.specimen import Specimen
 from opinionkit.testing.suite import definitions_of
-from opinionkit.testing.trial import Trial
+from opinionkit.text.corpus import as_documents
 from opinionkit_corpora import Document
 
 
@@ -30,6 +30,8 @@ def consult(
         raise PluginError(f"{expert} stands for {len(experts)} experts. Name exactly one.")
     (definition,) = experts
     documents = list(as_documents(texts))
-    trial = Trial(definition, options or {}, documents, language, Registry(plugins), samples=())
-    sentences = list(trial.corpus.sentences())
-    return [own for (own,) in findings.consult({definition.name: trial.plugin}, sentences)]
+    specimen = Specimen(
+        definition, options or {}, documents, language, Registry(plugins), samples=()
+    )
+    sentences = list(specimen.corpus.sentences())
+    return findings(Reply.of(definition.name, specimen.plugin, sentences))

@@ -6,15 +6,15 @@ from typing import Any
 import tomli_w
 from pydantic import BaseModel, ValidationError
 
+from opinionkit.base.errors import suggest
+from opinionkit.config.registry import require_usable_name
 from opinionkit.config.schema import ANNOTATIONS, BIGRAMS, DOCUMENT
-from opinionkit.errors import suggest
-from opinionkit.registry.assembly import require_usable_name
-from opinionkit.registry.installed import describe_clash, installed
-from opinionkit.testing.trial import CheckError, NotApplicableError, Trial
+from opinionkit.plugin.discovery.installed import describe_clash, installed
+from opinionkit.testing.specimen import CheckError, NotApplicableError, Specimen
 
 
-def check_name(trial: Trial) -> None:
-    definition = trial.definition
+def check_name(specimen: Specimen) -> None:
+    definition = specimen.definition
     require_usable_name(definition)
     if definition.kind == "expert" and definition.name in (ANNOTATIONS, BIGRAMS, DOCUMENT):
         raise CheckError(f"Configs reserve the name '{definition.name}'. Choose another `name`.")
@@ -23,19 +23,19 @@ def check_name(trial: Trial) -> None:
         raise CheckError(describe_clash(rivals))
 
 
-def check_options(trial: Trial) -> None:
-    model = trial.definition.options_model
+def check_options(specimen: Specimen) -> None:
+    model = specimen.definition.options_model
     known = model.model_fields if model else {}
-    for key in trial.options:
+    for key in specimen.options:
         if key not in known:
             raise CheckError(f"It has no option '{key}'. {suggest(key, known)}")
     try:
-        options = trial.definition.create(trial.options).options
+        options = specimen.definition.create(specimen.options).options
     except ValidationError as error:
         remedy = "Give options for the check with --set KEY=VALUE (options= in Python)."
         # To have options that a user must give is no fault.
         incomplete = all(it["type"] == "missing" or not it["loc"] for it in error.errors())
-        outcome = NotApplicableError if incomplete and not trial.options else CheckError
+        outcome = NotApplicableError if incomplete and not specimen.options else CheckError
         raise outcome(f"{_describe(error)}. {remedy}") from None
     if model is not None:
         _check_round_trip(model, options)

@@ -7,15 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from opinionkit.analysis.text import Sentence, Token
-from opinionkit.errors import OpinionKitError
-from opinionkit.guards.blame import PluginFaultError, blame, quote
-from opinionkit.guards.experts import find_phrases, find_verdicts, pool_features
-from opinionkit.guards.state import checked_state
-from opinionkit.interfaces.expert import Expert, Phrase, as_number
-from opinionkit.scale import MAX_RATING
-from opinionkit.storage.models import read_state, write_state
-from opinionkit.testing.trial import CheckError, Trial
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.scale import MAX_RATING
+from opinionkit.engine.model_folder import read_state, write_state
+from opinionkit.engine.pooling import pool_features
+from opinionkit.plugin.calling.blame import PluginFaultError, blame, quote
+from opinionkit.plugin.calling.experts import find_phrases, find_verdicts
+from opinionkit.plugin.calling.state import checked_state
+from opinionkit.plugin.interfaces.phrase import Phrase, as_number, offsets
+from opinionkit.plugin.interfaces.plugin import Expert
+from opinionkit.testing.specimen import CheckError, Specimen
+from opinionkit.text.needs import LEVELS, furthest
+from opinionkit.text.sentence import Sentence, Token
 from opinionkit_corpora import Polarity
 
 Answer: TypeAlias = dict[str, Any]
@@ -38,11 +41,11 @@ class _Unbatched(Expert):
         return self._expert.verdict(phrases)
 
 
-def check_results(trial: Trial) -> str | None:
-    answers = _answers_on_sample(trial, trial.plugin)
+def check_results(specimen: Specimen) -> str | None:
+    answers = _answers_on_sample(specimen, specimen.plugin)
     for method in ("learned", "word_ratings"):
-        with blame(trial.definition.title, f"in {method}"):
-            for word, rating in getattr(trial.plugin, method)().items():
+        with blame(specimen.definition.title, f"in {method}"):
+            for word, rating in getattr(specimen.plugin, method)().items():
                 as_number(f"rating of {word!r}", rating)
     if not any(answers):
         return (
@@ -55,9 +58,9 @@ def check_results(trial: Trial) -> str | None:
     return None
 
 
-def check_spans(trial: Trial) -> None:
-    sentences = list(trial.corpus.sentences())
-    found = find_phrases(trial.definition.name, trial.plugin, sentences)
+def check_spans(specimen: Specimen) -> None:
+    sentences = list(specimen.corpus.sentences())
+    found = find_phrases(specimen.definition.name, specimen.plugin, sentences)
     for sentence, phrases in zip(sentences, found, strict=True):
         own = set(sentence.tokens)
         for phrase in phrases:
@@ -73,52 +76,76 @@ def check_spans(trial: Trial) -> None:
                             f"{getattr(token, 'text', token)!r}, in a phrase's {part}, is no token "
                             f"of the sentence {quote(sentence.text)}. Use that sentence's own."
                         )
-            if sentence.tokens and not phrase.tokens:
+            if any(end > len(sentence.text) for _, end in offsets(phrase.span)):
+                raise CheckError(
+                    f"A phrase ends past the end of {quote(sentence.text)}. Count characters "
+                    "from the start of the sentence, and not of the review."
+                )
+            if sentence.tokens and not any(start < end for start, end in offsets(phrase.span)):
                 raise CheckError(
                     f"A phrase in {quote(sentence.text)} has an empty span. Mind the slice's "
                     "ends, or give the whole sentence."
                 )
 
 
-def check_deterministic(trial: Trial) -> None:
-    first = _answers_on_sample(trial, trial.plugin)
+def check_deterministic(specimen: Specimen) -> None:
+    first = _answers_on_sample(specimen, specimen.plugin)
     remedy = "Seed any randomness in fit from corpus.seed, and change nothing in phrases or batch."
-    _compare(trial, first, _answers_on_sample(trial, trial.plugin), "when asked again", remedy)
-    refitted = trial.prepare(trial.corpus)
-    _compare(trial, first, _answers_on_sample(trial, refitted), "after a second fit", remedy)
-    trial.prepare(trial.contrary_corpus)
     _compare(
-        trial,
+        specimen, first, _answers_on_sample(specimen, specimen.plugin), "when asked again", remedy
+    )
+    refitted = specimen.prepare(specimen.corpus)
+    _compare(specimen, first, _answers_on_sample(specimen, refitted), "after a second fit", remedy)
+    specimen.prepare(specimen.contrary_corpus)
+    _compare(
+        specimen,
         first,
-        _answers_on_sample(trial, trial.plugin),
+        _answers_on_sample(specimen, specimen.plugin),
         "once another copy has been fitted to other stars",
         "Copies share what is on the class or in a global. Create it in fit, as self.words = {}.",
     )
 
 
-def check_batch(trial: Trial) -> None:
-    name, sentences = trial.definition.name, list(trial.corpus.sentences())
-    together = _answers(name, sentences, trial.plugin)
-    alone = [_answers(name, [sentence], trial.plugin)[0] for sentence in reversed(sentences)]
+def check_batch(specimen: Specimen) -> None:
+    name, sentences = specimen.definition.name, list(specimen.corpus.sentences())
+    together = _answers(name, sentences, specimen.plugin)
+    alone = [_answers(name, [sentence], specimen.plugin)[0] for sentence in reversed(sentences)]
     remedy = (
         "Let a result depend on no other sentence of the batch. Learn from the corpus in fit, "
         "and find the context in sentence.siblings."
     )
-    _compare(trial, together, alone[::-1], "alone", remedy)
-    singly = _answers(name, sentences, _Unbatched(trial.plugin))
+    _compare(specimen, together, alone[::-1], "alone", remedy)
+    singly = _answers(name, sentences, _Unbatched(specimen.plugin))
     remedy = "Make batch and phrases agree, or write only one of them."
-    _compare(trial, together, singly, "from phrases", remedy)
+    _compare(specimen, together, singly, "from phrases", remedy)
 
 
-def check_odd_text(trial: Trial) -> None:
-    name, sentences = trial.definition.name, list(trial.odd_corpus.sentences())
+def check_needs(specimen: Specimen) -> None:
+    expert = specimen.plugin
+    if expert.needs not in LEVELS:
+        raise CheckError(f"`needs` is {expert.needs!r}. Set one of: {', '.join(LEVELS)}.")
+    # Tags depend a little on the parse, so results with and without it may differ.
+    if expert.needs in ("sentences", "tokens"):
+        needs = furthest(it.needs for it in (expert, *expert.experts.values()))
+        sentences = list(specimen.analysed(needs).sentences())
+        _compare(
+            specimen,
+            _answers_on_sample(specimen, expert),
+            _answers(specimen.definition.name, sentences, expert),
+            f"with only the {needs}",
+            "It uses more than it declares. Raise its `needs`.",
+        )
+
+
+def check_odd_text(specimen: Specimen) -> None:
+    name, sentences = specimen.definition.name, list(specimen.odd_corpus.sentences())
     try:
-        _answers(name, sentences, trial.plugin)
-        _answers(name, [], trial.plugin)
+        _answers(name, sentences, specimen.plugin)
+        _answers(name, [], specimen.plugin)
     except OpinionKitError as error:
         raise CheckError(f"{error}\nAbstain on text that the expert cannot rate.") from error
     try:
-        _answers(name, sentences, trial.prepare(trial.odd_corpus))
+        _answers(name, sentences, specimen.prepare(specimen.odd_corpus))
     except PluginFaultError as error:
         raise CheckError(
             f"{error}\nIt was fitted to reviews that have no stars, some with no sentences. Pass "
@@ -129,10 +156,10 @@ def check_odd_text(trial: Trial) -> None:
         return
 
 
-def check_shared_parse(trial: Trial) -> None:
-    sentences = list(trial.corpus.sentences())
+def check_shared_parse(specimen: Specimen) -> None:
+    sentences = list(specimen.corpus.sentences())
     before = [_snapshot(sentence) for sentence in sentences]
-    _answers(trial.definition.name, sentences, trial.plugin)
+    _answers(specimen.definition.name, sentences, specimen.plugin)
     for sentence, earlier in zip(sentences, before, strict=True):
         for field, value in _snapshot(sentence).items():
             if value != earlier[field]:
@@ -142,48 +169,53 @@ def check_shared_parse(trial: Trial) -> None:
                 )
 
 
-def check_saving(trial: Trial) -> None:
-    restored = trial.create()
+def check_saving(specimen: Specimen) -> None:
+    restored = specimen.create()
     with tempfile.TemporaryDirectory() as folder:
-        write_state(Path(folder, "state"), checked_state(trial.definition.name, trial.plugin))
+        write_state(Path(folder, "state"), checked_state(specimen.definition.name, specimen.plugin))
         state = read_state(Path(folder, "state"))
     remedy = (
         "Return all that fit learns from state, and set it again in restore. In JSON, tuples "
         "become lists and keys become strings."
     )
     try:
-        with blame(trial.definition.title, "in restore"):
+        with blame(specimen.definition.title, "in restore"):
             restored.restore(state)
-        loaded = _answers_on_sample(trial, restored)
+        loaded = _answers_on_sample(specimen, restored)
     except OpinionKitError as error:
         raise CheckError(f"Once saved and loaded: {error}\n{remedy}") from error
     _compare(
-        trial, _answers_on_sample(trial, trial.plugin), loaded, "once saved and loaded", remedy
+        specimen,
+        _answers_on_sample(specimen, specimen.plugin),
+        loaded,
+        "once saved and loaded",
+        remedy,
     )
 
 
-def check_workers(trial: Trial) -> None:
-    ask = partial(_answers, trial.definition.name, list(trial.corpus.sentences()))
+def check_workers(specimen: Specimen) -> None:
+    ask = partial(_answers, specimen.definition.name, list(specimen.corpus.sentences()))
     remedy = (
         "Keep what fit learns on self, not in a global or on the class. Do not rely on the order "
         "of a set, and use zlib.crc32 in place of hash()."
     )
-    _compare(trial, ask(trial.plugin), trial.in_worker(ask), "in another process", remedy)
+    _compare(specimen, ask(specimen.plugin), specimen.in_worker(ask), "in another process", remedy)
 
 
-def _answers_on_sample(trial: Trial, expert: Expert) -> list[Answer]:
-    return _answers(trial.definition.name, list(trial.corpus.sentences()), expert)
+def _answers_on_sample(specimen: Specimen, expert: Expert) -> list[Answer]:
+    return _answers(specimen.definition.name, list(specimen.corpus.sentences()), expert)
 
 
 def _answers(name: str, sentences: Sequence[Sentence], expert: Expert) -> list[Answer]:
     found = find_phrases(name, expert, sentences)
     pool_features(name, sentences, found)
     answers = []
-    for phrases, verdict in zip(found, find_verdicts(name, expert, sentences, found), strict=True):
+    verdicts = find_verdicts(name, expert, sentences, found)
+    for sentence, phrases, verdict in zip(sentences, found, verdicts, strict=True):
         answer: Answer = {"number of phrases": len(phrases)} if phrases else {}
         for number, phrase in enumerate(phrases, 1):
             fields = {
-                "span": [getattr(token, "text", None) for token in phrase.tokens],
+                "span": _span(sentence, phrase),
                 "rating": phrase.rating,
                 "polarity": phrase.polarity and phrase.polarity.value,
                 "prior": phrase.prior and phrase.prior.value,
@@ -195,10 +227,22 @@ def _answers(name: str, sentences: Sequence[Sentence], expert: Expert) -> list[A
     return answers
 
 
+def _span(sentence: Sentence, phrase: Phrase) -> object:
+    if phrase.span is sentence:
+        return "the sentence"
+    if isinstance(phrase.span, slice):
+        return sentence.text[phrase.span]
+    return [getattr(token, "text", None) for token in phrase.tokens]
+
+
 def _compare(
-    trial: Trial, first: Sequence[Answer], second: Sequence[Answer], occasion: str, remedy: str
+    specimen: Specimen,
+    first: Sequence[Answer],
+    second: Sequence[Answer],
+    occasion: str,
+    remedy: str,
 ) -> None:
-    for sentence, one, other in zip(trial.corpus.sentences(), first, second, strict=True):
+    for sentence, one, other in zip(specimen.corpus.sentences(), first, second, strict=True):
         for key in one | other:
             if not _same(one.get(key), other.get(key)):
                 raise CheckError(
@@ -223,6 +267,7 @@ CHECKS = (
     check_spans,
     check_deterministic,
     check_batch,
+    check_needs,
     check_odd_text,
     check_shared_parse,
     check_saving,

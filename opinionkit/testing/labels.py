@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinionkit.guards.labels import checked_loss
-from opinionkit.interfaces.label import Floats, Label, Loss
-from opinionkit.testing.trial import CheckError, Trial
+from opinionkit.base.scale import Floats
+from opinionkit.plugin.calling.labels import checked_loss
+from opinionkit.plugin.interfaces.label import Label, Loss
+from opinionkit.testing.specimen import CheckError, Specimen
 
 _STEP = 1e-5
 # Off all round numbers, so that no point falls on the kink of a loss such as Huber's.
@@ -28,16 +29,17 @@ class _Points(NamedTuple):
         )
 
 
-def check_results(trial: Trial) -> None:
-    if trial.plugin.observes not in _OBSERVED:
-        raise CheckError(f"`observes` is {trial.plugin.observes!r}. Set 'rating' or 'polarity'.")
-    _loss(trial, _grid(trial))
+def check_results(specimen: Specimen) -> None:
+    if specimen.plugin.observes not in _OBSERVED:
+        raise CheckError(f"`observes` is {specimen.plugin.observes!r}. Set 'rating' or 'polarity'.")
+    _loss(specimen, _grid(specimen))
 
 
-def check_derivatives(trial: Trial) -> None:
-    points = _grid(trial)
+def check_derivatives(specimen: Specimen) -> None:
+    points = _grid(specimen)
     here, above, below = (
-        _loss(trial, points._replace(ratings=points.ratings + step)) for step in (0, _STEP, -_STEP)
+        _loss(specimen, points._replace(ratings=points.ratings + step))
+        for step in (0, _STEP, -_STEP)
     )
     for derivative, of in (("gradient", "value"), ("curvature", "gradient")):
         given = getattr(here, derivative)
@@ -52,9 +54,9 @@ def check_derivatives(trial: Trial) -> None:
             )
 
 
-def check_direction(trial: Trial) -> None:
+def check_direction(specimen: Specimen) -> None:
     ends = np.array([-1.0, 1.0])
-    near, far = (_loss(trial, _Points(side * ends, ends, np.ones(2))).value for side in (1, -1))
+    near, far = (_loss(specimen, _Points(side * ends, ends, np.ones(2))).value for side in (1, -1))
     if (near > far).any() or (near == far).all():
         raise CheckError(
             "The loss is no lower where the rating agrees with the label than where it is the "
@@ -62,40 +64,40 @@ def check_direction(trial: Trial) -> None:
         )
 
 
-def check_deterministic(trial: Trial) -> None:
-    points = _grid(trial)
-    again = checked_loss(trial.definition.name, trial.create(), *points)
+def check_deterministic(specimen: Specimen) -> None:
+    points = _grid(specimen)
+    again = checked_loss(specimen.definition.name, specimen.create(), *points)
     remedy = "Draw no random numbers in loss, and keep nothing from one call to the next."
-    for other in (_loss(trial, points), again):
-        _compare(points, _loss(trial, points), other, "when asked again", remedy)
+    for other in (_loss(specimen, points), again):
+        _compare(points, _loss(specimen, points), other, "when asked again", remedy)
 
 
-def check_batch(trial: Trial) -> None:
-    points = _grid(trial)
-    singles = [_loss(trial, _Points(*one[:, None])) for one in np.array(points).T]
+def check_batch(specimen: Specimen) -> None:
+    points = _grid(specimen)
+    singles = [_loss(specimen, _Points(*one[:, None])) for one in np.array(points).T]
     alone = Loss(*np.concatenate(singles, axis=1))
     remedy = "Compute each entry from its own rating, label and variance only."
-    _compare(points, _loss(trial, points), alone, "alone", remedy)
+    _compare(points, _loss(specimen, points), alone, "alone", remedy)
 
 
-def check_extremes(trial: Trial) -> None:
-    _loss(trial, _grid(trial, np.array([-10.0, -2.0, -1.0, -0.5, 0.0, 1.0, 2.0, 10.0])))
+def check_extremes(specimen: Specimen) -> None:
+    _loss(specimen, _grid(specimen, np.array([-10.0, -2.0, -1.0, -0.5, 0.0, 1.0, 2.0, 10.0])))
 
 
-def check_workers(trial: Trial) -> None:
-    points = _grid(trial)
-    elsewhere = trial.in_worker(partial(_ask, trial.definition.name, points))
+def check_workers(specimen: Specimen) -> None:
+    points = _grid(specimen)
+    elsewhere = specimen.in_worker(partial(_ask, specimen.definition.name, points))
     remedy = "Keep its settings in its options, not in a global."
-    _compare(points, _loss(trial, points), elsewhere, "in another process", remedy)
+    _compare(points, _loss(specimen, points), elsewhere, "in another process", remedy)
 
 
-def _grid(trial: Trial, ratings: Floats = _RATINGS) -> _Points:
-    axes = np.meshgrid(ratings, _OBSERVED[trial.plugin.observes], _VARIANCES)
+def _grid(specimen: Specimen, ratings: Floats = _RATINGS) -> _Points:
+    axes = np.meshgrid(ratings, _OBSERVED[specimen.plugin.observes], _VARIANCES)
     return _Points(*(axis.ravel() for axis in axes))
 
 
-def _loss(trial: Trial, points: _Points) -> Loss:
-    return _ask(trial.definition.name, points, trial.plugin)
+def _loss(specimen: Specimen, points: _Points) -> Loss:
+    return _ask(specimen.definition.name, points, specimen.plugin)
 
 
 def _ask(name: str, points: _Points, label: Label) -> Loss:

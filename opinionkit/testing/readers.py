@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from opinionkit.errors import OpinionKitError
-from opinionkit.guards.blame import PluginFaultError, blame
-from opinionkit.testing.trial import CheckError, NotApplicableError, Trial
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.plugin.calling.blame import PluginFaultError, blame
+from opinionkit.testing.specimen import CheckError, NotApplicableError, Specimen
 from opinionkit_corpora import (
     CorpusError,
     Document,
@@ -26,17 +26,17 @@ _ODD_FILES = {
 }
 
 
-def check_suffixes(trial: Trial) -> None:
-    suffixes = trial.plugin.suffixes
+def check_suffixes(specimen: Specimen) -> None:
+    suffixes = specimen.plugin.suffixes
     if isinstance(suffixes, str) or any(it != it.lower() or it[:1] != "." for it in suffixes):
         raise CheckError(
             f'`suffixes` is {suffixes!r}. Give a tuple of lower-case endings, such as (".txt",).'
         )
 
 
-def check_results(trial: Trial) -> None:
-    for name, content in _examples(trial):
-        records = _read(trial, name, content)
+def check_results(specimen: Specimen) -> None:
+    for name, content in _examples(specimen):
+        records = _read(specimen, name, content)
         if not records:
             raise CheckError(f"It found no record in {name}. Yield a Document for each review.")
         for number, record in enumerate(records, 1):
@@ -44,21 +44,23 @@ def check_results(trial: Trial) -> None:
                 raise CheckError(f"Record {number} of {name} {fault}")
 
 
-def check_deterministic(trial: Trial) -> None:
-    for name, content in _examples(trial):
-        if _read(trial, name, content) != _read(trial, name, content):
+def check_deterministic(specimen: Specimen) -> None:
+    for name, content in _examples(specimen):
+        if _read(specimen, name, content) != _read(specimen, name, content):
             raise CheckError(
                 f"Two readings of {name} differ. Make ids from source.stem and the line number, "
                 "and keep nothing from one file to the next."
             )
 
 
-def check_compressed(trial: Trial) -> None:
-    for name, content in _examples(trial):
+def check_compressed(specimen: Specimen) -> None:
+    for name, content in _examples(specimen):
         if content.startswith(b"\x1f\x8b"):
             continue
         try:
-            same = _read(trial, f"{name}.gz", gzip.compress(content)) == _read(trial, name, content)
+            same = _read(specimen, f"{name}.gz", gzip.compress(content)) == _read(
+                specimen, name, content
+            )
         except (OpinionKitError, CorpusError):
             same = False
         if not same:
@@ -68,18 +70,18 @@ def check_compressed(trial: Trial) -> None:
             )
 
 
-def check_odd_files(trial: Trial) -> None:
-    name = "odd" + next(iter(trial.plugin.suffixes), "")
+def check_odd_files(specimen: Specimen) -> None:
+    name = "odd" + next(iter(specimen.plugin.suffixes), "")
     for description, content in _ODD_FILES.items():
         try:
-            with blame(trial.definition.title, "in recognises"):
-                claimed = trial.plugin.recognises(_source(name, content))
+            with blame(specimen.definition.title, "in recognises"):
+                claimed = specimen.plugin.recognises(_source(name, content))
             if claimed and description == "a line of prose":
                 raise CheckError(
                     "It recognises a line of prose, and so would take other readers' files. "
                     "Return True only for what is unmistakably in its format."
                 )
-            _read(trial, name, content)
+            _read(specimen, name, content)
         except CorpusError:
             continue
         except PluginFaultError as error:
@@ -89,10 +91,10 @@ def check_odd_files(trial: Trial) -> None:
             ) from error
 
 
-def _examples(trial: Trial) -> Iterator[tuple[str, bytes]]:
-    if not trial.examples:
+def _examples(specimen: Specimen) -> Iterator[tuple[str, bytes]]:
+    if not specimen.examples:
         raise NotApplicableError("Give a file in its format with --data (examples= in Python).")
-    for example in trial.examples:
+    for example in specimen.examples:
         try:
             yield str(example), Path(example).read_bytes()
         except OSError as error:
@@ -105,9 +107,9 @@ def _source(name: str, content: bytes) -> Source:
     return Source(name, lambda: io.BytesIO(content), ReadOptions(), ReadReport())
 
 
-def _read(trial: Trial, name: str, content: bytes) -> list[Any]:
-    with blame(trial.definition.title, f"in read, on {name}"):
-        return list(trial.create().read(_source(name, content)))
+def _read(specimen: Specimen, name: str, content: bytes) -> list[Any]:
+    with blame(specimen.definition.title, f"in read, on {name}"):
+        return list(specimen.create().read(_source(name, content)))
 
 
 def _record_fault(record: object) -> str | None:

@@ -2,18 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from opinionkit.analysis.corpus import Corpus, analyse
-from opinionkit.errors import OpinionKitError
-from opinionkit.guards.graphs import checked_graph
-from opinionkit.testing.trial import CheckError, Trial
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.plugin.calling.graphs import checked_graph
+from opinionkit.testing.specimen import CheckError, Specimen
+from opinionkit.text.corpus import Corpus, analyse
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-def check_results(trial: Trial) -> str | None:
+def check_results(specimen: Specimen) -> str | None:
     """That the graph has the right shape, and is finite, non-negative and symmetric."""
-    graph = _graph(trial, trial.corpus)
+    graph = _graph(specimen, specimen.corpus)
     links, size = graph.count_nonzero() - (graph.diagonal() != 0).sum(), graph.shape[0]
     if not links:
         return (
@@ -25,8 +25,8 @@ def check_results(trial: Trial) -> str | None:
     return None
 
 
-def check_deterministic(trial: Trial) -> None:
-    first, second = _graph(trial, trial.corpus), _graph(trial, trial.corpus)
+def check_deterministic(specimen: Specimen) -> None:
+    first, second = _graph(specimen, specimen.corpus), _graph(specimen, specimen.corpus)
     if (gap := abs(first - second).max()) > 1e-6:
         raise CheckError(
             f"Two graphs of one corpus differ by up to {gap:.3g}. Seed any randomness from "
@@ -34,16 +34,16 @@ def check_deterministic(trial: Trial) -> None:
         )
 
 
-def check_odd_text(trial: Trial) -> None:
+def check_odd_text(specimen: Specimen) -> None:
     corpora = {
-        "odd text": trial.odd_corpus,
-        "one sentence": analyse(["Good."], trial.language),
-        "the same sentence three times": analyse(["It works very well."] * 3, trial.language),
-        "no word": analyse(["?!", "..."], trial.language),
+        "odd text": specimen.odd_corpus,
+        "one sentence": analyse(["Good."], specimen.language),
+        "the same sentence three times": analyse(["It works very well."] * 3, specimen.language),
+        "no word": analyse(["?!", "..."], specimen.language),
     }
     for description, corpus in corpora.items():
         try:
-            _graph(trial, corpus)
+            _graph(specimen, corpus)
         except OpinionKitError as error:
             raise CheckError(
                 f"On a corpus of {description}: {error}\nLeave a sentence without links where it "
@@ -51,8 +51,8 @@ def check_odd_text(trial: Trial) -> None:
             ) from error
 
 
-def _graph(trial: Trial, corpus: Corpus) -> "csr_array":
-    return checked_graph(trial.definition.name, trial.create(), corpus)
+def _graph(specimen: Specimen, corpus: Corpus) -> "csr_array":
+    return checked_graph(specimen.definition.name, specimen.create(), corpus)
 
 
 CHECKS = (check_results, check_deterministic, check_odd_text)

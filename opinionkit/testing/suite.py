@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from opinionkit.errors import OpinionKitError, PluginError, suggest
-from opinionkit.guards.blame import blame
-from opinionkit.registry.assembly import Registry
-from opinionkit.registry.definitions import Definition
-from opinionkit.registry.installed import installed
-from opinionkit.registry.local_files import run_file, send_by_value, split_reference
+from opinionkit.base.errors import OpinionKitError, PluginError, suggest
+from opinionkit.config.registry import Registry
+from opinionkit.plugin.calling.blame import blame
+from opinionkit.plugin.discovery.definitions import Definition
+from opinionkit.plugin.discovery.installed import installed
+from opinionkit.plugin.discovery.local_files import run_file, send_by_value, split_reference
 from opinionkit.testing import declarations, experts, labels, readers, similarities
-from opinionkit.testing.trial import NotApplicableError, Trial
+from opinionkit.testing.specimen import NotApplicableError, Specimen
 from opinionkit_corpora import CorpusError
 
 Status: TypeAlias = Literal["passed", "failed", "skipped"]
 
-_CHECKS: Mapping[str, Iterable[Callable[[Trial], str | None]]] = {
+_CHECKS: Mapping[str, Iterable[Callable[[Specimen], str | None]]] = {
     "expert": experts.CHECKS,
     "label": labels.CHECKS,
     "similarity": similarities.CHECKS,
@@ -74,7 +74,7 @@ def run_checks(
     return [
         result
         for definition in definitions_of(plugin)
-        for result in _run(Trial(definition, options or {}, given, language, registry))
+        for result in _run(Specimen(definition, options or {}, given, language, registry))
     ]
 
 
@@ -97,25 +97,27 @@ def definitions_of(plugin: object) -> list[Definition]:
     )
 
 
-def _run(trial: Trial) -> Iterator[CheckResult]:
-    definition = trial.definition
-    trial.require_available()
+def _run(specimen: Specimen) -> Iterator[CheckResult]:
+    definition = specimen.definition
+    specimen.require_available()
     obstacle = ""
     for check in (*declarations.CHECKS, *_CHECKS[definition.kind]):
         name = check.__name__.removeprefix("check_")
         if obstacle:
             yield CheckResult(definition.name, definition.kind, name, "skipped", obstacle)
             continue
-        status, message = _outcome(name, check, trial)
+        status, message = _outcome(name, check, specimen)
         if status != "passed" and name in _FOUNDATIONS:
             obstacle = f"It needs '{name}' to pass."
         yield CheckResult(definition.name, definition.kind, name, status, message)
 
 
-def _outcome(name: str, check: Callable[[Trial], str | None], trial: Trial) -> tuple[Status, str]:
+def _outcome(
+    name: str, check: Callable[[Specimen], str | None], specimen: Specimen
+) -> tuple[Status, str]:
     try:
-        with blame(trial.definition.title, f"in the check '{name}'"):
-            return "passed", check(trial) or ""
+        with blame(specimen.definition.title, f"in the check '{name}'"):
+            return "passed", check(specimen) or ""
     except NotApplicableError as reason:
         return "skipped", str(reason)
     except (OpinionKitError, CorpusError) as error:

@@ -18,7 +18,7 @@ from pathlib import Path
 from nltk.stem import PorterStemmer
 
 import opinionkit
-from opinionkit.scale import SIGNS
+from opinionkit.base.scale import SIGNS
 from opinionkit_corpora import read_documents
 
 DEVELOPMENT = ("Canon_S100", "Diaper_Champ", "Linksys_Router", "Nokia_6600")

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import opinionkit
 from opinionkit import Document, Polarity
-from opinionkit.language import load_language
+from opinionkit.text.language import load_language
 from opinionkit_plugins.experts.lexicon_files import read_lexicon
 
 TARGET = 0.85

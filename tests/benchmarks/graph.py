@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 import opinionkit
-from opinionkit.workers import Workers
+from opinionkit.base.workers import Workers
 from opinionkit_corpora import read_documents
 from opinionkit_plugins.experts.boo import BagOfOpinions
 from opinionkit_plugins.similarity.word_sequence import WordSequence

@@ -27,10 +27,10 @@ import graph
 import psutil
 
 from opinionkit import Document, load_config
-from opinionkit.analysis import pipeline
-from opinionkit.analysis.cache import pipeline_folder
-from opinionkit.language import load_language
-from opinionkit.workers import Workers
+from opinionkit.base.cache import pipeline_folder
+from opinionkit.base.workers import Workers
+from opinionkit.text import pipeline
+from opinionkit.text.language import load_language
 from opinionkit_corpora import SentenceSpan, read_documents, write_documents
 
 OPINIONKIT = [sys.executable, "-m", "opinionkit"]

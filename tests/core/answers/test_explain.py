@@ -105,7 +105,7 @@ def test_the_command_explains_a_sentence_of_a_run(cli, run_folder):
 def test_learned_words_are_listed_and_exported_safely(cli, counting, tmp_path):
     assert counting.learned() == [("yay", 1.5, "counting"), ("=1+1", -0.5, "counting")]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("opinionkit.storage.models.load", lambda *_, **__: counting)
+        patch.setattr("opinionkit.api.model.load", lambda *_, **__: counting)
         assert "yay" in cli("explain", "--learned").stdout
         cli("explain", "--learned", "--output", tmp_path / "words.csv")
     assert list(csv.reader((tmp_path / "words.csv").read_text().splitlines())) == [
@@ -146,5 +146,5 @@ def test_a_mistake_is_one_message(cli, run_folder, flags, message):
 def test_predicting_imports_nothing_of_summaries_or_reports(run_folder):
     code = f"import opinionkit, sys; opinionkit.load({str(run_folder)!r}); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "opinionkit.model" in loaded
+    assert "opinionkit.engine.model" in loaded
     assert not {f"opinionkit.{name}" for name in ("aspects", "report", "summary")} & set(loaded)

@@ -7,7 +7,7 @@ from scipy import stats
 
 import opinionkit
 from opinionkit import Document, OpinionKitError
-from opinionkit.tracking.statistics import steepest_rise
+from opinionkit.answers.trends.statistics import steepest_rise
 
 
 def test_the_planted_complaint_is_dated(planted):

@@ -7,12 +7,12 @@ import pytest
 
 import opinionkit
 from opinionkit import Polarity
+from opinionkit.config.registry import Registry
+from opinionkit.engine.experiment import Experiment
 from opinionkit.evaluation.folds import Supervision, cross_validate
 from opinionkit.evaluation.gold import Gold
 from opinionkit.evaluation.hcrf import HiddenCrf
 from opinionkit.evaluation.study import Study
-from opinionkit.experiment import Experiment
-from opinionkit.registry import Registry
 
 NEXT = dict(zip(Polarity, [*list(Polarity)[1:], Polarity.POSITIVE], strict=True))
 

@@ -1,0 +1,77 @@
+"""Intervals and tests. The review is the unit, since its sentences are not independent."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import bdtrc, ndtri, stdtrit
+
+from opinionkit.answers.aspects.scope import Numbers
+from opinionkit.base.scale import Floats
+
+LEVEL = 0.05
+"""Intervals cover 95%, and chance passes for a clear change in at most 5% of series."""
+_Z = float(ndtri(1 - LEVEL / 2))
+_FEWEST_IN_A_RISE = 2
+_SHORT_RUN = 16
+_WORTH_TELLING = 0.2
+"""A rise that chance gives more often than this is none, not even a doubtful one."""
+
+
+def share_interval(hits: Numbers, totals: Numbers) -> tuple[Floats, Floats]:
+    """Wilson's interval."""
+    centre = (hits + _Z**2 / 2) / (totals + _Z**2)
+    half = _Z * np.sqrt(hits * (totals - hits) / totals + _Z**2 / 4) / (totals + _Z**2)
+    return (centre - half).clip(0, 1), (centre + half).clip(0, 1)
+
+
+class Means(NamedTuple):
+    """For each group. The mean of an empty group, and the margin of a single value, are NaN."""
+
+    counts: Numbers
+    means: Floats
+    margins: Floats
+    """Half the width of Student's interval."""
+    variance: float
+    """Pooled within the groups."""
+
+
+def group_means(values: Floats, groups: Numbers, size: int) -> Means:
+    counts = np.bincount(groups, minlength=size)
+    freedom = np.maximum(counts - 1, 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        means = np.bincount(groups, values, size) / counts
+        squares = np.bincount(groups, (values - means[groups]) ** 2, size)
+        margins = stdtrit(freedom, 1 - LEVEL / 2) * np.sqrt(squares / freedom / counts)
+    return Means(counts, means, margins, float(squares.sum() / max(freedom.sum(), 1)))
+
+
+class Window(NamedTuple):
+    start: int
+    stop: int
+    clear: bool
+
+
+def steepest_rise(hits: Numbers, totals: Numbers) -> Window | None:
+    """The run of periods whose share stands out most from that of all the periods before it.
+
+    Every short run is tried, longer ones in doubling lengths, and each run to the end, so that a
+    spike and a step both show.
+    """
+    size = len(hits)
+    lengths = np.union1d(np.arange(1, _SHORT_RUN), 2 ** np.arange(size.bit_length() + 1))
+    starts = np.arange(1, size)[:, None]
+    windows = np.unique(starts * (size + 1) + np.minimum(starts + lengths, size))
+    start, stop = np.divmod(windows, size + 1)
+    hit_sums, total_sums = (np.concatenate([[0], np.cumsum(each)]) for each in (hits, totals))
+    inside = hit_sums[stop] - hit_sums[start]
+    expected = 1 - total_sums[start] / total_sums[stop]
+    rose = (inside >= _FEWEST_IN_A_RISE) & (inside > expected * hit_sums[stop] + 1e-9)
+    if not rose.any():
+        return None
+    # If nothing changed, each complaint up to the window's end falls in it by its share of reviews.
+    chances = np.where(rose, bdtrc(inside - 1, hit_sums[stop], expected), np.inf)
+    best = int(chances.argmin())
+    if chances[best] > _WORTH_TELLING:
+        return None
+    # Windows that start together are nearly the same test, so only the starts are counted.
+    return Window(int(start[best]), int(stop[best]), bool(chances[best] * (size - 1) < LEVEL))

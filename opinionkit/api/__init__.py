@@ -1,0 +1,1 @@
+"""`fit`, `Model` and `Run`: thin, and joining the layers below."""

@@ -1,0 +1,44 @@
+"""The main job in one call."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from opinionkit.answers.aspects.extraction import find_mentions
+from opinionkit.api.inputs import Inputs, read_corpora, read_inputs
+from opinionkit.api.run import Run
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.config.loading import DEFAULT_PRESET, ConfigSource, resolve
+from opinionkit.config.registry import Registry
+from opinionkit.engine.experiment import Experiment
+from opinionkit.store.runs import Tables
+
+
+def fit(
+    inputs: Inputs = (),
+    config: ConfigSource = DEFAULT_PRESET,
+    *,
+    train: Inputs = (),
+    overrides: Mapping[str, Any] | None = None,
+    plugins: Iterable[object] = (),
+) -> Run:
+    """Learn from reviews and their stars, and rate each of their sentences.
+
+    `train` is learned from too, but left out of the results. Either one replaces the config's
+    corpora of its kind. `config`, `overrides` and `plugins` are as for `load_config`.
+    """
+    registry = Registry(plugins)
+    resolved = resolve(config, overrides or {}, registry)
+    documents = read_inputs(inputs) or read_corpora(resolved, train=False)
+    if not documents:
+        raise OpinionKitError(
+            "No reviews were given. Name a file, or add [[corpora]] to the config."
+        )
+    background = read_inputs(train) or read_corpora(resolved, train=True)
+    experiment = Experiment(documents, background, resolved, registry)
+    fitted = experiment.fit()
+    experiment.analyse("parse")
+    corpus = experiment.corpus(resolved, experiment.requested)
+    mentions = find_mentions(corpus, fitted.scores, fitted.model.experts)
+    tables = Tables(resolved, fitted.record, fitted.scores, mentions)
+    phrases = experiment.phrases(resolved)
+    return Run(tables, lambda: fitted.model, lambda: phrases)

@@ -1,0 +1,92 @@
+"""A model, which rates new text."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+
+from opinionkit.answers.explanation.explain import Explanation, explain_scores
+from opinionkit.answers.explanation.learned import LearnedPhrase, learned_phrases
+from opinionkit.answers.tagging.tagger import tag_documents
+from opinionkit.config.schema import Config
+from opinionkit.engine.model import FittedModel
+from opinionkit.engine.model_folder import GENERAL, load_model, save_model
+from opinionkit.engine.results import SentenceResult
+from opinionkit.text.corpus import as_documents
+from opinionkit_corpora import Document
+
+Texts: TypeAlias = Iterable[str | Document] | str | Document
+
+
+class Model:
+    """Get one from `load`, or from the run that `fit` returns."""
+
+    def __init__(self, fitted: FittedModel) -> None:
+        self._fitted = fitted
+
+    @property
+    def config(self) -> Config:
+        """The filled config that it was fitted with."""
+        return self._fitted.config
+
+    def predict(self, texts: Texts) -> list[SentenceResult]:
+        """Rate every sentence. A document's stars are used if it has them; gold labels never."""
+        return list(self.stream(texts))
+
+    def stream(self, texts: Texts) -> Iterator[SentenceResult]:
+        """As `predict`, in constant memory."""
+        for scores in self._fitted.map(self._fitted.score, as_documents(texts)):
+            yield from scores.sentences()
+
+    def explain(self, texts: Texts) -> list[Explanation]:
+        """As `predict`, with the reasons for each rating."""
+        fitted = self._fitted
+        return [
+            explanation
+            for reading in map(fitted.read, fitted.in_batches(as_documents(texts)))
+            for explanation in explain_scores(fitted, reading, fitted.rate(reading))
+        ]
+
+    def learned(self) -> list[LearnedPhrase]:
+        """The words and phrases that the model learned from its corpus."""
+        return learned_phrases(self._fitted.experts, self._fitted.combiner.weights)
+
+    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the model as JSON and plain arrays, for `load`."""
+        save_model(self._fitted, Path(folder), overwrite)
+
+
+def engine_of(model: Model) -> FittedModel:
+    """For the core's own use, so that a model's parts need not be public."""
+    return model._fitted  # noqa: SLF001
+
+
+def load(
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    plugins: Iterable[object] = (),
+    workers: int = 0,
+    scheduler: str = "",
+    pipeline: str = "",
+) -> Model:
+    """Open a model or the model of a run; with no folder, the general model for English.
+
+    `plugins` supplies those that are not installed, as objects or the paths of Python files: no
+    other local file is run. `workers` and `scheduler` are as in a config's `compute`,
+    and `pipeline` as in its `analysis`.
+    """
+    return Model(
+        load_model(GENERAL if folder is None else folder, plugins, workers, scheduler, pipeline)
+    )
+
+
+def tag(texts: Texts, model: Model | None = None) -> Iterator[Document]:
+    """Yield each document with Ku's six tags as its `opinions`, by default from the general model.
+
+    Stars are used where a document has them. Its old tags and polarities are replaced unseen, so
+    that the result can be compared with them.
+    """
+    fitted = engine_of(model or load())
+    for tagged in fitted.map(partial(tag_documents, fitted), as_documents(texts)):
+        yield from tagged

@@ -1,0 +1,156 @@
+"""A finished fit: its documents, the result for each sentence, and its model."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from opinionkit.answers.aspects.scope import Grouping, Index
+from opinionkit.answers.explanation.explain import Explanation, explain_scores, scores_of
+from opinionkit.answers.summary.summarize import Answer, Summary, answer, summarize
+from opinionkit.answers.trends.periods import Period
+from opinionkit.answers.trends.trend import Trend, track
+from opinionkit.api.model import Model, engine_of
+from opinionkit.base.errors import OpinionKitError, suggest
+from opinionkit.config.registry import as_list
+from opinionkit.config.schema import Config
+from opinionkit.engine.findings import PhraseTable, packed_findings, phrase_table
+from opinionkit.engine.model import FittedModel
+from opinionkit.engine.results import SentenceResult
+from opinionkit.report.page import render
+from opinionkit.store.runs import Tables, read_model, read_phrases, read_tables, write_run
+from opinionkit_corpora import Document, atomic_output
+
+
+class Run:
+    """Get one from `fit` or `load_run`."""
+
+    def __init__(
+        self, tables: Tables, model: Callable[[], FittedModel], phrases: Callable[[], PhraseTable]
+    ) -> None:
+        self._tables, self._scores = tables, tables.scores
+        # On demand, since most answers need neither them nor the model's plugins.
+        self._get_model, self._get_phrases = model, phrases
+
+    @property
+    def config(self) -> Config:
+        """The filled config."""
+        return self._tables.config
+
+    @property
+    def record(self) -> Mapping[str, Any]:
+        """The seed, package versions and a hash of the input."""
+        return self._tables.record
+
+    @cached_property
+    def model(self) -> Model:
+        """What the run learned, to rate new text with."""
+        return Model(self._get_model())
+
+    @property
+    def documents(self) -> Sequence[Document]:
+        """The reviews that were rated, in input order."""
+        return self._scores.documents
+
+    def sentences(self) -> Iterator[SentenceResult]:
+        """The result for each sentence, in input order."""
+        return self._scores.sentences()
+
+    def by_document(self) -> Iterator[tuple[Document, list[SentenceResult]]]:
+        """Each document with its sentences. Unlike grouping by id, it survives repeated ids."""
+        return self._scores.by_document()
+
+    def explain(self, document: str, index: int | None = None) -> list[Explanation]:
+        """The reasons for the ratings in the document with this id, or in one sentence of it."""
+        scores = scores_of(self._scores, document)
+        if index is not None and not 0 <= index < (count := scores.sentence_counts.max()):
+            raise OpinionKitError(
+                f"Document '{document}' has no sentence {index}. It has {count}, counted from 0."
+            )
+        fitted = engine_of(self.model)
+        explanations = explain_scores(fitted, fitted.read(scores.documents), scores)
+        return [each for each in explanations if index in (None, each.sentence.index)]
+
+    def groups(self, by: Grouping = "product") -> dict[str, int]:
+        """Each product or topic with its number of reviews, the largest first."""
+        if by not in self._index.groups:
+            raise OpinionKitError(f"Cannot group by '{by}'. {suggest(by, self._index.groups)}")
+        return {name: len(documents) for name, documents in self._index.groups[by].items()}
+
+    def summarize(
+        self,
+        *,
+        product: str | None = None,
+        topic: str | None = None,
+        top: int = 10,
+        examples: int = 3,
+    ) -> Summary:
+        """The `top` aspects that are criticised and praised, each with example sentences."""
+        return summarize(self._index.scope(product, topic), top, examples)
+
+    def about(
+        self,
+        question: str,
+        *,
+        product: str | None = None,
+        topic: str | None = None,
+        examples: int = 3,
+    ) -> Answer:
+        """The balance of opinion on something, such as "battery life", and the evidence."""
+        return answer(self._index.scope(product, topic), question, examples)
+
+    def track(
+        self,
+        *,
+        product: str | None = None,
+        topic: str | None = None,
+        aspect: str | None = None,
+        period: Period | None = None,
+        top: int = 10,
+    ) -> Trend:
+        """Opinion over time, and when each of the `top` complaints grew."""
+        return track(self._index.scope(product, topic), aspect, period, top)
+
+    def report(
+        self, path: str | os.PathLike[str], *, product: str | None = None, topic: str | None = None
+    ) -> None:
+        """Write the report as one HTML file. `save` does so too."""
+        page = render(self._index.scope(product, topic), self._phrases_of, self.config)
+        with atomic_output(path) as file:
+            file.write(page)
+
+    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the run folder, whole or not at all."""
+        page = render(self._index.scope(), self._phrases_of, self.config)
+        write_run(Path(folder), overwrite, self._tables, self._phrases, engine_of(self.model), page)
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self._scores, self._tables.mentions)
+
+    @cached_property
+    def _phrases(self) -> PhraseTable:
+        return self._get_phrases()
+
+    def _phrases_of(self, rows: Sequence[int]) -> PhraseTable:
+        """The experts are asked only about what a run of version 0.1.0 did not keep."""
+        index = self._index
+        if lacking := [row for row in rows if row not in self._phrases]:
+            numbers = dict.fromkeys(index.document_of[lacking].tolist())
+            reading = engine_of(self.model).read([self.documents[n] for n in numbers])
+            read = (row for n in numbers for row in range(*index.sentence_starts[n : n + 2]))
+            self._phrases.update(phrase_table(map(packed_findings, reading.replies.values()), read))
+        return self._phrases
+
+
+def index_of(run: Run) -> Index:
+    """For the core's own use, so that a run's parts need not be public."""
+    return run._index  # noqa: SLF001
+
+
+def load_run(folder: str | os.PathLike[str], *, plugins: Iterable[object] = ()) -> Run:
+    """Open a run folder. `plugins` is as for `load`, and matters only if the model is used."""
+    path = Path(folder)
+    model = partial(read_model, path, as_list(plugins))
+    return Run(read_tables(path), model, partial(read_phrases, path))

@@ -1,0 +1,71 @@
+"""A fitted model, which rates new text."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from opinionkit.base.workers import Workers
+from opinionkit.config.schema import Config
+from opinionkit.engine.asking import Reply, ask, gather
+from opinionkit.engine.observing import observe
+from opinionkit.engine.results import Scores
+from opinionkit.mem.combiner import Combiner
+from opinionkit.mem.observations import Observations
+from opinionkit.plugin.calling.blame import blame_unsendable
+from opinionkit.plugin.interfaces.plugin import Expert
+from opinionkit.text.corpus import Part, batches
+from opinionkit.text.foreign import watch_language
+from opinionkit.text.needs import Needs
+from opinionkit.text.parsing import Parser
+from opinionkit.text.sentence import Sentence
+from opinionkit_corpora import Document
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Some documents, analysed, with all that the experts said of them."""
+
+    part: Part
+    sentences: Sequence[Sentence]
+    replies: Mapping[str, Reply]
+    seen: Observations
+
+
+@dataclass(frozen=True)
+class FittedModel:
+    combiner: Combiner
+    experts: Mapping[str, Expert]
+    parser: Parser
+    packages: Mapping[str, Mapping[str, str]]
+    """The package and version of each plugin, by its table in the config."""
+    workers: Workers
+
+    @property
+    def config(self) -> Config:
+        return self.combiner.config
+
+    def read(self, documents: Sequence[Document], needs: Needs = "sentences") -> Reading:
+        """`needs` is the caller's own, beyond those of the experts."""
+        part = Part(documents, self.parser.reaching(needs).parse(documents))
+        sentences = [sentence for review in part.reviews() for sentence in review.sentences]
+        replies = ask(self.experts, sentences)
+        evidence = gather(replies, self.config.model.bigrams, sentences)
+        return Reading(part, sentences, replies, observe([part], evidence))
+
+    def rate(self, reading: Reading) -> Scores:
+        return Scores.of([reading.part], self.combiner.rate(reading.seen))
+
+    def score(self, documents: Sequence[Document]) -> Scores:
+        return self.rate(self.read(documents))
+
+    def in_batches(self, documents: Iterable[Document]) -> Iterator[list[Document]]:
+        return batches(watch_language(documents, self.parser.language))
+
+    def map(
+        self, function: Callable[[Sequence[Document]], R], documents: Iterable[Document]
+    ) -> Iterator[R]:
+        """Call a function that uses this model on batches of documents, on all its workers."""
+        with blame_unsendable(self.experts):
+            yield from self.workers.map(function, self.in_batches(documents))

@@ -1,0 +1,1 @@
+"""Finding plugins: installed, in local files, or passed as objects."""

@@ -1,1 +1,0 @@
-"""Models and runs on disk. Every stored format has a number, and no part of one is code."""

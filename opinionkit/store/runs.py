@@ -1,0 +1,84 @@
+"""The run folder."""
+
+import gzip
+import json
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from opinionkit.base.folders import FolderFormat
+from opinionkit.config.schema import Config
+from opinionkit.engine.findings import PhraseTable
+from opinionkit.engine.model import FittedModel
+from opinionkit.engine.model_folder import load_model, save_model
+from opinionkit.engine.results import Scores
+from opinionkit.store.mentions import Mentions, read_mentions, write_mentions
+from opinionkit_corpora import read_documents, write_documents
+
+RUN_FOLDER = FolderFormat("run", 1)
+_ARRAYS = ("sentence_counts", "spans", "ratings", "probabilities")
+
+
+@dataclass(frozen=True)
+class Tables:
+    """All that a run computed."""
+
+    config: Config
+    record: Mapping[str, Any]
+    scores: Scores
+    mentions: Mentions
+
+
+def write_run(
+    folder: Path,
+    overwrite: bool,
+    tables: Tables,
+    phrases: PhraseTable,
+    model: FittedModel,
+    page: str,
+) -> None:
+    scores = tables.scores
+    header = {**tables.record, "documents": len(scores.documents), "sentences": len(scores.ratings)}
+    with RUN_FOLDER.writing(folder, overwrite, header) as draft:
+        (draft / "config.toml").write_text(tables.config.to_toml(), "utf-8")
+        with (draft / "sentences.jsonl").open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(sentence.to_json() + "\n" for sentence in scores.sentences())
+        write_documents(scores.documents, draft / "documents.jsonl")
+        np.savez(draft / "scores.npz", **{name: getattr(scores, name) for name in _ARRAYS})
+        np.savez(draft / "contributions.npz", allow_pickle=False, **scores.contributions)
+        save_model(model, draft / "model", overwrite=False)
+        write_mentions(draft, tables.mentions)
+        listed = ",".join(f"[{row},{found}]" for row, found in sorted(phrases.items()))
+        (draft / "phrases.json.gz").write_bytes(gzip.compress(f"[{listed}]".encode(), 1, mtime=0))
+        (draft / "report.html").write_bytes(page.encode(errors="backslashreplace"))
+
+
+def read_tables(folder: Path) -> Tables:
+    with RUN_FOLDER.reading(folder) as header:
+        config = Config.model_validate(tomllib.loads((folder / "config.toml").read_text("utf-8")))
+        documents = list(read_documents(folder / "documents.jsonl", "jsonl"))
+        with (
+            np.load(folder / "scores.npz") as arrays,
+            np.load(folder / "contributions.npz") as parts,
+        ):
+            stored = {name: arrays[name] for name in _ARRAYS}
+            scores = Scores(documents, **stored, contributions=dict(parts))
+        if len(documents) != len(scores.sentence_counts):
+            raise ValueError("documents.jsonl does not match scores.npz")
+        record = {key: value for key, value in header.items() if key != "format"}
+        return Tables(config, record, scores, read_mentions(folder))
+
+
+def read_phrases(folder: Path) -> PhraseTable:
+    """A run of version 0.1.0 has them only for the sentences that its report shows."""
+    with RUN_FOLDER.reading(folder):
+        rows = json.loads(gzip.decompress((folder / "phrases.json.gz").read_bytes()))
+        return {row: json.dumps(found) for row, found in rows}
+
+
+def read_model(folder: Path, plugins: Iterable[object]) -> FittedModel:
+    return load_model(folder / "model", plugins)

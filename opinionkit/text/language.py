@@ -1,0 +1,86 @@
+"""What is particular to a language, read from a TOML file."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from opinionkit.base.errors import ConfigError, suggest
+
+_BUNDLED = Path(__file__).parent / "languages"
+
+
+class Download(BaseModel):
+    """The conda-forge build of a spaCy pipeline."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    version: str
+    sha256: str
+    needs: str = ""
+    """A module without which the pipeline does not load."""
+    extra: str = ""
+    """The extra of opinionkit that installs that module."""
+
+
+class Language(BaseModel):
+    """A language's pipeline and word lists."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    code: str = Field(pattern=r"^[\w-]+$")
+    """Plugins choose their own data by it."""
+    name: str
+    pipeline: str
+    """The spaCy pipeline to use unless the config names another."""
+    download: Download | None = None
+    script: str = ""
+    """A word in the Unicode names of its letters, such as LATIN, by which others are noticed."""
+    spaced: bool = True
+    """Whether spaces part its words."""
+    variants: str = ""
+    """Pairs of characters, parted by spaces. The first of a pair is read as the second."""
+    lists: dict[str, list[str]] = {}
+    intensifiers: dict[str, float] = {}
+    """By what share each strengthens an opinion word. Below -1, it reverses the word."""
+
+    def words(self, name: str) -> frozenset[str]:
+        """A word list, such as `negators`. It is empty if the language has none of that name."""
+        return frozenset(self.lists.get(name, ()))
+
+    def fold(self, text: str) -> str:
+        """The text with each of the `variants` in its standard form. Offsets stay as they were."""
+        return text.translate(_folding(self.variants)) if self.variants else text
+
+    @field_validator("variants")
+    @classmethod
+    def _check_pairs(cls, variants: str) -> str:
+        if wrong := [pair for pair in variants.split() if len(pair) != 2]:
+            raise ValueError(f"'{wrong[0]}' is not a pair of characters")
+        return variants
+
+
+@cache
+def _folding(variants: str) -> dict[int, str]:
+    return {ord(pair[0]): pair[1] for pair in variants.split()}
+
+
+def bundled_languages() -> dict[str, Path]:
+    return {path.stem: path for path in _BUNDLED.glob("*.toml")}
+
+
+@cache
+def load_language(code_or_path: str) -> Language:
+    """A bundled language by its code, or the user's own by the path of its file."""
+    bundled = bundled_languages()
+    if code_or_path not in bundled and not code_or_path.endswith(".toml"):
+        raise ConfigError(
+            f"Unknown language '{code_or_path}'. {suggest(code_or_path, bundled)} "
+            "For another, give the path of its .toml file."
+        )
+    path = bundled.get(code_or_path, Path(code_or_path))
+    try:
+        return Language.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except (OSError, UnicodeError, tomllib.TOMLDecodeError, ValidationError) as error:
+        raise ConfigError(f"{path}: not a language file: {error}") from error

@@ -1,0 +1,1 @@
+"""What builds the shipped weights. It is not in the wheel: see README.md."""

@@ -1,0 +1,154 @@
+"""Ctrl-C, a kill and a full disk leave an earlier run intact and no worker behind."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import textwrap
+import time
+
+import psutil
+import pytest
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals and resource limits")
+
+PRELUDE = """
+    import os, signal, time
+    from pathlib import Path
+    from opinionkit.cli import main
+
+    # A job that a shell starts in the background inherits a deaf ear for Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+"""
+# Holds the run in its workers, each of which leaves a file to say that it is busy.
+STALL_IN_WORKERS = """
+    from opinionkit.text import corpus, parsing
+
+    def stall(documents):
+        Path(f"busy-{os.getpid()}").touch()
+        time.sleep(300)
+
+    corpus._PART_LENGTH = 1000
+    parsing.Parser.parse_all = lambda self, groups, workers: list(workers.map(stall, groups))
+"""
+STALL_IN_WRITING = """
+    from opinionkit.engine.results import SentenceResult
+
+    def stall(self):
+        Path("busy-writing").touch()
+        time.sleep(300)
+
+    SentenceResult.to_json = stall
+"""
+STALL_IN_A_PLUGIN = """
+    from opinionkit_plugins.experts.boo import BagOfOpinions
+
+    def stall(self, corpus):
+        Path("busy-fitting").touch()
+        time.sleep(300)
+
+    BagOfOpinions.fit = stall
+"""
+FILL_THE_DISK = """
+    import resource
+    import opinionkit.fitting
+
+    fit = opinionkit.api.fitting.fit
+
+    def fit_and_limit_files(**arguments):
+        run = fit(**arguments)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+        return run
+
+    opinionkit.api.fitting.fit = fit_and_limit_files
+"""
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.fixture
+def start(run_folder, samples, tmp_path):
+    """Start a run that is to replace an earlier one, and check afterwards that it did not."""
+    folder = shutil.copytree(run_folder, tmp_path / "runs" / "earlier")
+    before = contents(folder)
+    started = []
+
+    def start_run(fault):
+        script = textwrap.dedent(PRELUDE + fault) + "main()"
+        arguments = ["run", samples / "reviews.jsonl", "--out", folder, "--overwrite"]
+        settings = ["--preset", "paper", "--set", "compute.workers=2"]
+        command = [sys.executable, "-c", script, *arguments, *settings]
+        started.append(
+            psutil.Popen(
+                command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True
+            )
+        )
+        return started[-1]
+
+    yield start_run
+    for run in started:
+        if run.poll() is None:
+            os.killpg(run.pid, signal.SIGKILL)
+    assert contents(folder) == before
+
+
+def stop(run, number):
+    """Ctrl-C goes to all processes of a terminal's job, and a kill to the first alone."""
+    (os.killpg if number == signal.SIGINT else os.kill)(run.pid, number)
+    return run.communicate(timeout=60)[1]
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_busy_workers_end_with_the_run(start, tmp_path, name):
+    run = start(STALL_IN_WORKERS)
+    wait_until(lambda: len(list(tmp_path.glob("busy-*"))) == 2)
+    helpers = run.children(recursive=True)
+    messages = stop(run, getattr(signal, name))
+    assert run.returncode != 0
+    assert "Traceback" not in messages
+    assert name == "SIGKILL" or not messages.strip()
+    assert len(helpers) >= 2
+    wait_until(lambda: all(map(has_ended, helpers)))
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_a_stop_while_writing_leaves_no_half_run(start, tmp_path, name):
+    run = start(STALL_IN_WRITING)
+    wait_until((tmp_path / "busy-writing").exists)
+    assert "Traceback" not in stop(run, getattr(signal, name))
+    # Only a kill that cannot be caught leaves the hidden draft behind.
+    left = (tmp_path / "runs").glob("[!.]*" if name == "SIGKILL" else "*")
+    assert [path.name for path in left] == ["earlier"]
+
+
+def test_a_kill_is_not_blamed_on_the_plugin_that_was_running(start, tmp_path):
+    run = start(STALL_IN_A_PLUGIN)
+    wait_until((tmp_path / "busy-fitting").exists)
+    assert stop(run, signal.SIGTERM) == ""
+    assert run.returncode == 128 + signal.SIGTERM
+
+
+def test_a_full_disk_is_one_message(start, tmp_path):
+    run = start(FILL_THE_DISK)
+    messages = run.communicate(timeout=120)[1]
+    assert run.returncode == 1
+    assert "Could not write" in messages
+    assert "Traceback" not in messages
+    assert [path.name for path in (tmp_path / "runs").iterdir()] == ["earlier"]
