@@ -1,0 +1,1 @@
+"""Networks that have learned from labelled sentences."""
