@@ -11,4 +11,4 @@ LEVELS: tuple[Needs, ...] = get_args(Needs)
 def furthest(needs: Iterable[object]) -> Needs:
     """What satisfies them all. A value that is no level declares nothing, and gets everything."""
     levels = ("parse" if it not in LEVELS else it for it in needs)
-    return max(levels, key=LEVELS.index, default="sentences")  # type: ignore[return-value]
+    return max(levels, key=LEVELS.index, default="sentences")

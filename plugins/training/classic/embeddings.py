@@ -7,11 +7,11 @@ import sys
 
 import numpy as np
 
-from training.classic.lessons import Lessons, ridge, subjectivity_weights
 from opinionkit_plugins.experts.budget import draw
 from opinionkit_plugins.experts.embeddings import HEAD_FILE
 from opinionkit_plugins.experts.minilm import embed
 from opinionkit_plugins.experts.ngrams import Ngrams
+from training.classic.lessons import Lessons, ridge, subjectivity_weights
 
 _SAMPLE = 56_000
 _THEMES = 32

@@ -14,9 +14,9 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from opinionkit import Floats, Sentence
-from training.classic.lessons import Lessons, ridge, subjectivity_weights
 from opinionkit_plugins.experts.ngrams import NEGATED, Terms, term_value, weights_file
 from opinionkit_plugins.experts.socal import SoCal
+from training.classic.lessons import Lessons, ridge, subjectivity_weights
 
 _MIN_SENTENCES = 5
 """A rarer term is left out, which also keeps any one review's wording out of the weights."""

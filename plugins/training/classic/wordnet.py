@@ -8,11 +8,12 @@ conda-forge's `nltk_data`. Each line of the table is a lemma, a part of speech a
 
 import gzip
 from collections import defaultdict
-from pathlib import Path
 
 from nltk.corpus import wordnet
 
-_FOLDER = Path(__file__).parents[1] / "data" / "en"
+from opinionkit_plugins.experts.lexicon_files import DATA
+
+_FOLDER = DATA / "en"
 _PARTS_OF_SPEECH = {"ADJ": "a", "NOUN": "n", "VERB": "v"}
 
 

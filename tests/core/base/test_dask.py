@@ -11,9 +11,8 @@ import pytest
 
 import opinionkit
 from opinionkit import Expert, OpinionKitError, Phrase
-from opinionkit.base import cache
 from opinionkit.base.workers import Workers
-from opinionkit.text import corpus
+from opinionkit.text import corpus, shard_cache
 
 distributed = pytest.importorskip("distributed")
 dask = pytest.importorskip("dask")
@@ -69,7 +68,7 @@ def impatient():
 def shards(tmp_path, monkeypatch):
     """Small parts, and a cache that only this process knows of."""
     monkeypatch.setattr(corpus, "_PART_LENGTH", 4000)
-    monkeypatch.setattr(cache, "shard_folder", lambda: tmp_path / "shards")
+    monkeypatch.setattr(shard_cache, "shard_folder", lambda: tmp_path / "shards")
     return tmp_path / "shards"
 
 

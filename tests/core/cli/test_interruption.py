@@ -52,7 +52,7 @@ STALL_IN_A_PLUGIN = """
 """
 FILL_THE_DISK = """
     import resource
-    import opinionkit.fitting
+    import opinionkit.api.fitting
 
     fit = opinionkit.api.fitting.fit
 

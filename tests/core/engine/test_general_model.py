@@ -128,7 +128,7 @@ def test_it_is_the_default_preset_fitted(model):
 
 
 def test_it_is_small_and_holds_no_text():
-    folder = files("opinionkit") / "general"
+    folder = files("opinionkit.engine") / "general"
     weights = files("opinionkit_plugins") / "data" / "en" / "ngrams.tsv.gz"
     names = [
         name for it in json.loads((folder / "weights.json").read_bytes()).values() for name in it

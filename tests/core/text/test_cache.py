@@ -5,9 +5,8 @@ from dataclasses import replace
 import pytest
 
 from opinionkit import Document, OpinionKitError, analyse
-from opinionkit.base import cache
 from opinionkit.base.workers import Workers
-from opinionkit.text import corpus
+from opinionkit.text import corpus, shard_cache
 from opinionkit.text.language import load_language
 from opinionkit.text.parsing import Parser
 from opinionkit.text.pipeline import Pipeline
@@ -21,7 +20,7 @@ DOCUMENTS = [Document(str(n), f"Charger {n} works. I would buy {n + 2} more.") f
 def shards(tmp_path, monkeypatch):
     """An empty cache of small shards. The downloaded pipeline stays where it is."""
     folder = tmp_path / "shards"
-    monkeypatch.setattr(cache, "shard_folder", lambda: folder)
+    monkeypatch.setattr(shard_cache, "shard_folder", lambda: folder)
     monkeypatch.setattr(corpus, "_PART_LENGTH", 400)
     return folder
 
@@ -109,8 +108,8 @@ def test_a_shard_that_others_are_writing_is_always_whole(shards):
     shard = PARSER.parse(DOCUMENTS)
 
     def write_and_read(_):
-        assert cache.write_shard("key", shard)
-        return cache.read_shard("key").strings
+        assert shard_cache.write_shard("key", shard)
+        return shard_cache.read_shard("key").strings
 
     with ThreadPoolExecutor(4) as threads:
         assert all(found == shard.strings for found in threads.map(write_and_read, range(60)))

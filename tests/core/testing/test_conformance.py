@@ -124,6 +124,21 @@ def first_word(sentence):
     return 1 if sentence[0].text.isupper() else None
 
 
+class Modest(SoundExpert):
+    needs = "sentences"
+
+
+class ReadsTags(Expert):
+    needs = "tokens"
+
+    def phrases(self, sentence):
+        return [Phrase(token, rating=1.0) for token in sentence if token.pos == "ADJ"]
+
+
+class Vague(SoundExpert):
+    needs = "words"
+
+
 class NeedsStars(SoundExpert):
     def fit(self, corpus):
         1 / sum(review.rating is not None for review in corpus)
@@ -256,6 +271,9 @@ FAULTS = [
     (Sharing, "deterministic", "Copies share what is on the class"),
     (Normalising, "batch", "no other sentence of the batch"),
     (TwoMinds, "batch", "Make batch and phrases agree"),
+    (Modest, "needs", "Raise its `needs`"),
+    (ReadsTags, "needs", "with only the tokens"),
+    (Vague, "needs", "sentences, tokens, tags, parse"),
     (first_word, "odd_text", "Abstain on text"),
     (NeedsStars, "odd_text", "reviews that have no stars"),
     (vandal, "shared_parse", "Work on a copy"),
@@ -324,7 +342,7 @@ def test_a_sound_plugin_passes_checks_that_are_all_shown_to_fail(check, plugin):
 def test_one_fault_is_reported_once(check):
     statuses = [result.status for result in check(not_a_number).values()]
 
-    assert statuses == ["passed", "passed", "failed"] + ["skipped"] * 7
+    assert statuses == ["passed", "passed", "failed"] + ["skipped"] * 8
 
 
 @pytest.mark.parametrize(
