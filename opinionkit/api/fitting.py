@@ -1,13 +1,16 @@
 """The main job in one call."""
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from opinionkit.answers.aspects.extraction import find_mentions
 from opinionkit.api.inputs import Inputs, read_corpora, read_inputs
+from opinionkit.api.label_sheets import with_labels
 from opinionkit.api.run import Run
 from opinionkit.base.errors import OpinionKitError
-from opinionkit.config.loading import DEFAULT_PRESET, ConfigSource, resolve
+from opinionkit.config.loading import ConfigSource, resolve
+from opinionkit.config.presets import DEFAULT_PRESET
 from opinionkit.config.registry import Registry
 from opinionkit.engine.experiment import Experiment
 from opinionkit.store.runs import Tables
@@ -20,11 +23,13 @@ def fit(
     train: Inputs = (),
     overrides: Mapping[str, Any] | None = None,
     plugins: Iterable[object] = (),
+    labels: str | os.PathLike[str] | None = None,
 ) -> Run:
     """Learn from reviews and their stars, and rate each of their sentences.
 
     `train` is learned from too, but left out of the results. Either one replaces the config's
-    corpora of its kind. `config`, `overrides` and `plugins` are as for `load_config`.
+    corpora of its kind. `config`, `overrides` and `plugins` are as for `load_config`. `labels` is
+    a sheet from `Run.label` that a person has filled in.
     """
     registry = Registry(plugins)
     resolved = resolve(config, overrides or {}, registry)
@@ -35,7 +40,8 @@ def fit(
         )
     background = read_inputs(train) or read_corpora(resolved, train=True)
     experiment = Experiment(documents, background, resolved, registry)
-    fitted = experiment.fit()
+    annotations = with_labels(labels, experiment.parts, experiment.gold) if labels else None
+    fitted = experiment.fit(annotations=annotations)
     experiment.analyse("parse")
     corpus = experiment.corpus(resolved, experiment.requested)
     mentions = find_mentions(corpus, fitted.scores, fitted.model.experts)

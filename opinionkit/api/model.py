@@ -9,7 +9,10 @@ from typing import TypeAlias
 from opinionkit.answers.explanation.explain import Explanation, explain_scores
 from opinionkit.answers.explanation.learned import LearnedPhrase, learned_phrases
 from opinionkit.answers.tagging.tagger import tag_documents
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.config.presets import DEFAULT_PRESET
 from opinionkit.config.schema import Config
+from opinionkit.engine.general_model import general_model
 from opinionkit.engine.model import FittedModel
 from opinionkit.engine.model_folder import GENERAL, load_model, save_model
 from opinionkit.engine.results import SentenceResult
@@ -65,20 +68,23 @@ def engine_of(model: Model) -> FittedModel:
 def load(
     folder: str | os.PathLike[str] | None = None,
     *,
+    preset: str = "",
     plugins: Iterable[object] = (),
     workers: int = 0,
     scheduler: str = "",
     pipeline: str = "",
 ) -> Model:
-    """Open a model or the model of a run; with no folder, the general model for English.
+    """Open a model or the model of a run; with no folder, the general model of a `preset`.
 
     `plugins` supplies those that are not installed, as objects or the paths of Python files: no
     other local file is run. `workers` and `scheduler` are as in a config's `compute`,
     and `pipeline` as in its `analysis`.
     """
-    return Model(
-        load_model(GENERAL if folder is None else folder, plugins, workers, scheduler, pipeline)
-    )
+    if folder is None or folder == GENERAL:
+        return Model(general_model(preset or DEFAULT_PRESET, workers, scheduler, pipeline))
+    if preset:
+        raise OpinionKitError("Give a model or a preset, not both. A model keeps its own config.")
+    return Model(load_model(folder, plugins, workers, scheduler, pipeline))
 
 
 def tag(texts: Texts, model: Model | None = None) -> Iterator[Document]:

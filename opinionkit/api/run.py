@@ -11,6 +11,7 @@ from opinionkit.answers.explanation.explain import Explanation, explain_scores, 
 from opinionkit.answers.summary.summarize import Answer, Summary, answer, summarize
 from opinionkit.answers.trends.periods import Period
 from opinionkit.answers.trends.trend import Trend, track
+from opinionkit.api.label_sheets import worth_checking
 from opinionkit.api.model import Model, engine_of
 from opinionkit.base.errors import OpinionKitError, suggest
 from opinionkit.config.registry import as_list
@@ -119,6 +120,16 @@ class Run:
         page = render(self._index.scope(product, topic), self._phrases_of, self.config)
         with atomic_output(path) as file:
             file.write(page)
+
+    def label(self, path: str | os.PathLike[str], *, count: int = 100) -> int:
+        """Write a sheet of the sentences most worth checking, for `fit(labels=...)`. Count them."""
+        if Path(path).exists():
+            raise OpinionKitError(
+                f"{path} exists, and may hold somebody's work. Choose a new name."
+            )
+        rows = worth_checking(self._scores, count)
+        write_table(rows, path)
+        return len(rows)
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the run folder, whole or not at all."""

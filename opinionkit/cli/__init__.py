@@ -15,6 +15,7 @@ from opinionkit.cli import (
     corpus,
     evaluate,
     explain,
+    label,
     plugins,
     predict,
     report,
@@ -40,6 +41,7 @@ app.command()(explain.explain)
 app.command()(summarize.summarize)
 app.command()(track.track)
 app.command()(report.report)
+app.command()(label.label)
 app.command()(evaluate.evaluate)
 app.command()(tune.tune)
 app.add_typer(config.app, name="config")

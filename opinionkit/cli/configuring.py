@@ -13,7 +13,11 @@ if TYPE_CHECKING:
 
 Preset = Annotated[
     str | None,
-    typer.Option("--preset", metavar="NAME", help="default, paper, embeddings, neural or chinese."),
+    typer.Option(
+        "--preset",
+        metavar="NAME",
+        help="default, fast, neural, embeddings, classic, paper or chinese.",
+    ),
 ]
 ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="A TOML config.")]
 Overrides = Annotated[
@@ -58,7 +62,8 @@ def chosen_config(
     plugins: Sequence[str] = (),
 ) -> "Config":
     """The filled config, in which files from the command line replace corpora of their kind."""
-    from opinionkit.config.loading import DEFAULT_PRESET, load_config, parse_overrides
+    from opinionkit.config.loading import load_config, parse_overrides
+    from opinionkit.config.presets import DEFAULT_PRESET
     from opinionkit.config.schema import CorpusConfig
 
     if preset and file:

@@ -11,7 +11,7 @@ import typer
 
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli.answering import AsJson, Top, print_json
-from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles
+from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles, Preset
 from opinionkit.cli.console import out, print_table, printable
 from opinionkit.cli.predict import Rating
 from opinionkit.cli.sentences import print_sentences
@@ -46,8 +46,12 @@ def explain(
         Path | None, typer.Option(metavar="FILE", help="With --learned, write them all as CSV.")
     ] = None,
     model: ModelFolder = None,
+    preset: Preset = None,
     plugins: PluginFiles = None,
     pipeline: PipelineName = "",
+    details: Annotated[
+        bool, typer.Option("--details", help="Also show what each expert found and contributed.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show why a sentence got its rating, or what a model learned."""
@@ -61,6 +65,7 @@ def explain(
         "Give RUN_DIR or --model, not both.": folder and model,
         "--text is empty, so there is nothing to explain.": not all(map(str.strip, texts or ())),
         "--rating goes with --text.": rating is not None and not texts,
+        "--preset goes with --text. A run keeps its own config.": preset and folder,
         "--index goes with --document.": index is not None and document is None,
         "--output goes with --learned.": output and not learned,
     }
@@ -74,7 +79,7 @@ def explain(
             )
         explanations = load_run(folder, plugins=plugins or ()).explain(document, index)
     else:
-        loaded = load(folder, plugins=plugins or (), pipeline=pipeline)
+        loaded = load(folder, preset=preset or "", plugins=plugins or (), pipeline=pipeline)
         if learned:
             _give_learned(loaded.learned(), top, output, as_json)
             return
@@ -88,6 +93,8 @@ def explain(
     else:
         for explanation in explanations:
             _print_explanation(explanation)
+            if details:
+                _print_details(explanation)
 
 
 def _print_explanation(explanation: "Explanation") -> None:
@@ -95,9 +102,20 @@ def _print_explanation(explanation: "Explanation") -> None:
     print_sentences([sentence])
     shares = sentence.p_positive, sentence.p_other, sentence.p_negative
     odds = "{:.0%} positive, {:.0%} other, {:.0%} negative.".format(*shares)
+    out.print(f"{odds} {explanation.reason}", style="dim", soft_wrap=True)
+    if explanation.deciding:
+        words = (f"“{' '.join(it.text.split())}” {it.rating:+.1f}" for it in explanation.deciding)
+        out.print(printable(f"The words that decided: {', '.join(words)}"), soft_wrap=True)
+    for name, part in explanation.parts.items():
+        if round(part, 2):
+            out.print(printable(f"  {part:+.2f} from {name}"))
+    out.print()
+
+
+def _print_details(explanation: "Explanation") -> None:
+    sentence = explanation.sentence
     if explanation.p_opinion is not None:
-        odds += f" An opinion at all: {explanation.p_opinion:.0%}."
-    out.print(f"{odds}\n{explanation.reason}\n", style="dim")
+        out.print(f"An opinion at all: {explanation.p_opinion:.0%}.\n")
     rows = [row for each in explanation.findings for row in _finding_rows(each, explanation.words)]
     print_table("", ("expert", "verdict", "phrase", "rating", "detail"), rows)
     parts = [(name, f"{part:+.3f}") for name, part in explanation.contributions.items() if part]

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from opinionkit.base.errors import OpinionKitError
-from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles, WorkerCount
+from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles, Preset, WorkerCount
 from opinionkit.cli.reading import with_reader_flags
 from opinionkit.cli.sentences import print_sentences
 from opinionkit_corpora import Document, atomic_output, read_documents, refuse_overwrite
@@ -32,6 +32,7 @@ def predict(
     ] = None,
     rating: Rating = None,
     model: ModelFolder = None,
+    preset: Preset = None,
     plugins: PluginFiles = None,
     output: Annotated[
         Path | None, typer.Option("--output", metavar="FILE", help="Write JSON Lines here.")
@@ -60,7 +61,12 @@ def predict(
     if inputs:
         documents = itertools.chain(documents, read_documents(inputs, **reading))
     loaded = load(
-        model, plugins=plugins or (), workers=workers, scheduler=scheduler, pipeline=pipeline
+        model,
+        preset=preset or "",
+        plugins=plugins or (),
+        workers=workers,
+        scheduler=scheduler,
+        pipeline=pipeline,
     )
     sentences = loaded.stream(documents)
     lines = (sentence.to_json() + "\n" for sentence in sentences)

@@ -29,6 +29,10 @@ def run(
     config_file: ConfigFile = None,
     overrides: Overrides = None,
     train: Train = None,
+    labels: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A sheet from `opinionkit label`, filled in."),
+    ] = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace an earlier run in that folder.")
     ] = False,
@@ -40,9 +44,11 @@ def run(
     from opinionkit.store.runs import RUN_FOLDER
 
     config = chosen_config(preset, config_file, overrides, inputs, train, reading)
-    RUN_FOLDER.check_destination(folder, overwrite, (Path(c.path) for c in config.corpora))
+    RUN_FOLDER.check_destination(
+        folder, overwrite, [*(Path(c.path) for c in config.corpora), *filter(None, [labels])]
+    )
     with show_progress(err):
-        finished = fit(config=config)
+        finished = fit(config=config, labels=labels)
         finished.save(folder, overwrite=overwrite)
     _summarise(finished, folder)
 

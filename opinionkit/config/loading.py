@@ -1,5 +1,6 @@
 """Layering a preset, a file and overrides into one checked config."""
 
+import logging
 import tomllib
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
@@ -8,26 +9,17 @@ from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
-from opinionkit.base.errors import ConfigError, PluginError, suggest
+from opinionkit.base.errors import ConfigError, PluginError
 from opinionkit.config.locating import Origins
-from opinionkit.config.registry import Registry, TableError
+from opinionkit.config.presets import DEFAULT_PRESET, FORMER, former_part, merge, preset_table
+from opinionkit.config.registry import MissingExpertError, Registry, TableError
 from opinionkit.config.schema import NO_PRESET, Config
 from opinionkit.plugin.tables import KINDS, PLUGIN_TABLES
 from opinionkit.text.language import load_language
 
 ConfigSource: TypeAlias = Config | Mapping[str, Any] | Path | str
-DEFAULT_PRESET = "default"
-_PRESETS = Path(__file__).parent / "presets"
 
-
-def presets() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(_PRESETS.glob("*.toml"))}
-
-
-def preset_path(name: str) -> Path:
-    if name not in presets():
-        raise ConfigError(f"Unknown preset '{name}'. {suggest(name, presets())}")
-    return presets()[name]
+log = logging.getLogger(__name__)
 
 
 def load_config(
@@ -48,15 +40,31 @@ def load_config(
 def resolve(source: ConfigSource, overrides: Mapping[str, Any], registry: Registry) -> Config:
     file, table = _read_source(source)
     origins = Origins(file, overrides.keys())
-    base = overrides.get("extends", table.get("extends", DEFAULT_PRESET))
-    try:
-        preset = _preset_table(base)
-    except ConfigError as error:
-        raise ConfigError(f"{origins.place(('extends',))}{error}") from None
     changes = deepcopy(table)
     for key, value in overrides.items():
         _assign(changes, key, value)
-    table = _merge(_without_replaced_options(preset, changes), changes)
+    base = str(changes.get("extends", DEFAULT_PRESET))
+    if not (cause := former_part(base, changes)):
+        try:
+            config = _layered(base, changes, origins, registry)
+        except MissingExpertError as error:
+            if not (cause := former_part(base, {"experts": {error.expert: {}}})):
+                raise
+        else:
+            if base not in FORMER or load_language(config.analysis.language).code == "en":
+                return config
+            cause = "analysis.language"
+    log.info("The preset '%s' has no use for %s, so '%s' stands in.", base, cause, FORMER[base])
+    return _layered(FORMER[base], changes, origins, registry)
+
+
+def _layered(base: str, changes: dict[str, Any], origins: Origins, registry: Registry) -> Config:
+    try:
+        preset = preset_table(base)
+    except ConfigError as error:
+        place = origins.place(("extends",)) if origins.file else ""
+        raise ConfigError(f"{place}{error}") from None
+    table = merge(_without_replaced_options(preset, changes), changes)
     for section, name in registry.given():
         if isinstance(tables := table.get(section, {}), dict):
             table[section] = {name: {}} | tables
@@ -88,7 +96,7 @@ def _read_source(source: ConfigSource) -> tuple[Path | None, dict[str, Any]]:
     if isinstance(source, Mapping):
         return None, dict(source)
     if isinstance(source, str) and not source.endswith(".toml"):
-        return None, {"extends": preset_path(source).stem}
+        return None, {"extends": source}
     return Path(source), _read_toml(Path(source))
 
 
@@ -102,13 +110,6 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise ConfigError(f"{path}: {error}. A config is TOML, saved as UTF-8.") from None
 
 
-def _preset_table(name: object) -> dict[str, Any]:
-    if name == NO_PRESET:
-        return {}
-    table = _read_toml(preset_path(str(name)))
-    return _merge(_preset_table(table["extends"]), table)
-
-
 def _without_replaced_options(preset: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     """Where a table is given another plugin, the options of the preset's plugin do not apply."""
     for section, shape in PLUGIN_TABLES.items():
@@ -119,16 +120,6 @@ def _without_replaced_options(preset: dict[str, Any], changes: dict[str, Any]) -
             if isinstance(new, Mapping) and new.get("plugin", plugin) != plugin:
                 preset[section][name] = {key: old[key] for key in old if key in shape.model_fields}
     return preset
-
-
-def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in changes.items():
-        old = merged.get(key)
-        if isinstance(value, Mapping):
-            value = _merge(old if isinstance(old, Mapping) else {}, value)
-        merged[key] = value
-    return merged
 
 
 def _assign(table: dict[str, Any], key: str, value: Any) -> None:

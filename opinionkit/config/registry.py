@@ -39,6 +39,14 @@ class TableError(ConfigError):
         self.key = key
 
 
+class MissingExpertError(ConfigError):
+    """A plugin requires an expert that the config lacks."""
+
+    def __init__(self, message: str, expert: str = "") -> None:
+        super().__init__(message)
+        self.expert = expert
+
+
 @dataclass(frozen=True)
 class Plugins:
     """The enabled plugins of a config, by the names of their tables."""
@@ -84,10 +92,18 @@ class Registry:
                     *(name, name),
                 )
 
-    def package_of(self, section: str, reference: str) -> dict[str, str]:
-        """Where a plugin came from, for the record in a saved model."""
-        found = self.find(section, reference)
-        return {"package": found.package, "version": found.version} if found.package else {}
+    def packages(self, config: Config) -> dict[str, dict[str, str]]:
+        """Where each plugin came from, by its table, for the record in a saved model."""
+        definitions = {
+            f"{section}.{name}": self.find(section, table.plugin)
+            for section in KINDS
+            for name, table in getattr(config, section).items()
+            if table.enabled
+        }
+        return {
+            table: {"package": it.package, "version": it.version} if it.package else {}
+            for table, it in definitions.items()
+        }
 
     def find(self, section: str, reference: str) -> Definition:
         """The same definition each time, even if its file is edited while a fit runs."""
@@ -123,9 +139,10 @@ class Registry:
                     plugin.output_cache = self._output_cache(section, name, config)
                 required = requirements(f"{KINDS[section]} '{name}'", plugin)
                 for missing in set(required) - experts.keys():
-                    raise ConfigError(
+                    raise MissingExpertError(
                         f"{section}.{name} requires the expert '{missing}'. Add the table "
-                        f"[experts.{missing}] to the config, or enable it."
+                        f"[experts.{missing}] to the config, or enable it.",
+                        missing,
                     )
                 plugin.experts = {other: experts[other] for other in required}
         switched_off = config.experts.keys() - experts.keys()

@@ -26,6 +26,8 @@ from opinionkit.plugin.tables import (
 DOCUMENT = "document"
 ANNOTATIONS = "annotations"
 BIGRAMS = "bigrams"
+JARGON = "the corpus's words"
+"""With `BIGRAMS`, the features that come from no expert. No table can have this name."""
 NO_PRESET = "none"
 
 Name = Annotated[str, Field(pattern=r"^[\w-]+$")]
@@ -56,12 +58,19 @@ class ModelConfig(Section):
     """The L1 prior (alpha), before it is scaled by the root of the number of sentences."""
     bigrams: bool = True
     """Whether pairs of words are features."""
+    jargon: bool = False
+    """Whether single words are features, so that a run learns those of its own domain."""
     min_feature_count: PositiveInt = 3
     """A feature in fewer sentences than this is dropped."""
     balance: bool = True
     """Whether negative, neutral and positive reviews count the same in all."""
     start_from: str = ""
     """`general` or a model's folder: weights shrink towards that model's, and not towards zero."""
+    weights: dict[Name, dict[str, float]] = {}
+    """Weights for experts' features that were fitted beforehand. If any are given, they stay as
+    they are, and the other features learn from whole reviews what these leave unexplained."""
+    significance: NonNegativeFloat = 1.0
+    """With `weights`, by how many standard errors another feature must beat chance to count."""
     tolerance: PositiveFloat = 1e-3
     """The fit has converged when a round moves the ratings by less (root mean square)."""
     max_rounds: PositiveInt = 100
@@ -75,9 +84,13 @@ class ReadoutConfig(Section):
     subjectivity: Unsettable[float] = None
     """Log odds that a sentence gives an opinion at all, to which the experts add theirs. If it is
     not set, the rating alone decides."""
+    conviction: NonNegativeFloat = 0.0
+    """What each point of the hidden rating, on either side, adds to those log odds."""
     strength_floor: Unsettable[Annotated[float, Field(gt=0, le=MAX_RATING)]] = None
     """If set, a rating takes its strength from the experts' ratings of the sentence itself, and
     this is the strength of an opinion that they do not see."""
+    decisiveness: PositiveFloat = 3.0
+    """With `strength_floor`, how soon more certainty of a side stops adding to the rating."""
     correction_penalty: Unsettable[PositiveFloat] = None
     """If set, annotated sentences teach a correction to the probabilities, with this L2 penalty."""
 
@@ -88,7 +101,7 @@ class ComputeConfig(Section):
     scheduler: str = ""
     """The address of a Dask scheduler, to use a cluster."""
     cache: bool = True
-    """Whether parses are kept for later runs."""
+    """Whether parses and slow plugins' outputs are kept for later runs."""
 
 
 class Config(Section):
@@ -110,6 +123,8 @@ class Config(Section):
     def _check_names(self) -> Self:
         for name in self.experts.keys() & {DOCUMENT, ANNOTATIONS, BIGRAMS}:
             raise ValueError(f"experts.{name}: that name is reserved; choose another")
+        if self.model.weights and self.model.start_from:
+            raise ValueError("model.start_from: it cannot go with model.weights. Give only one")
         sources = {DOCUMENT, ANNOTATIONS, *self.experts}
         for name, label in self.labels.items():
             if label.enabled and label.source not in sources:

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from opinionkit.config.schema import BIGRAMS
-from opinionkit.engine.pooling import bigram_features, pool_features
+from opinionkit.engine.pooling import pool_features
+from opinionkit.engine.word_features import WORD_FEATURES
 from opinionkit.mem.evidence import Evidence, Verdicts
 from opinionkit.mem.features import Features
 from opinionkit.plugin.calling.experts import find_phrases, find_verdicts
 from opinionkit.plugin.interfaces.phrase import Phrase
 from opinionkit.plugin.interfaces.plugin import Expert
+from opinionkit.text.language import Language
 from opinionkit.text.sentence import Sentence
 from opinionkit_corpora import Polarity
 
@@ -56,14 +57,17 @@ def ask(experts: Mapping[str, Expert], sentences: Sequence[Sentence]) -> dict[st
 
 
 def gather(
-    replies: Mapping[str, Reply], bigrams: bool, sentences: Sequence[Sentence]
+    replies: Mapping[str, Reply],
+    sources: Iterable[str],
+    sentences: Sequence[Sentence],
+    language: Language,
 ) -> dict[str, Evidence]:
-    """Each expert's evidence. Bigrams are evidence with no verdict."""
+    """Each expert's evidence, and that of the `sources` of word features, which give no verdict."""
     evidence = {name: reply.evidence() for name, reply in replies.items()}
-    if bigrams:
-        silence = Verdicts.of_signs(np.full(len(sentences), np.nan))
-        features = Features.of(map(bigram_features, sentences))
-        evidence[BIGRAMS] = Evidence(features, silence, np.zeros(len(sentences)))
+    silence = Verdicts.of_signs(np.full(len(sentences), np.nan))
+    for source in sources:
+        features = Features.of(WORD_FEATURES[source](it, language) for it in sentences)
+        evidence[source] = Evidence(features, silence, np.zeros(len(sentences)))
     return evidence
 
 

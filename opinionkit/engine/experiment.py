@@ -13,7 +13,7 @@ from opinionkit.base.errors import OpinionKitError
 from opinionkit.base.scale import Floats, document_polarity
 from opinionkit.base.workers import Workers
 from opinionkit.config.registry import Plugins, Registry
-from opinionkit.config.schema import BIGRAMS, Config
+from opinionkit.config.schema import Config
 from opinionkit.engine.asking import ask, gather
 from opinionkit.engine.findings import PhraseTable, packed_findings, phrase_table
 from opinionkit.engine.model import FittedModel
@@ -21,9 +21,11 @@ from opinionkit.engine.model_folder import stored_weights
 from opinionkit.engine.observing import gold_signs, observe
 from opinionkit.engine.provenance import provenance
 from opinionkit.engine.results import Scores
+from opinionkit.engine.word_features import word_sources
 from opinionkit.mem.combiner import Combiner
 from opinionkit.mem.evidence import Evidence
 from opinionkit.mem.observations import Observations
+from opinionkit.mem.review_weights import solve_by_review
 from opinionkit.mem.solver import solve
 from opinionkit.mem.star_trust import StarTrust
 from opinionkit.plugin.calling.blame import blame, blame_unsendable
@@ -31,7 +33,7 @@ from opinionkit.plugin.calling.graphs import checked_graph
 from opinionkit.plugin.interfaces.plugin import Expert, Plugin
 from opinionkit.text.corpus import Corpus, Part, balanced, parse_parts, sentence_counts
 from opinionkit.text.foreign import watch_language
-from opinionkit.text.language import load_language
+from opinionkit.text.language import Language, load_language
 from opinionkit.text.needs import Needs
 from opinionkit.text.parsing import Parser
 from opinionkit.text.pipeline import Pipeline
@@ -92,7 +94,7 @@ class Experiment:
         annotations = self.gold if annotations is None else annotations
         plugins = self.plugins(config)
         seen = observe(self.parts, self.evidence(config), annotations)
-        _check_supervision(seen, started=bool(start))
+        _check_supervision(seen, started=bool(start or config.model.weights))
         weights = self._sentence_weights(config)
         learns_variance = any(config.labels[name].agreement_precision for name in plugins.labels)
         star_trust = StarTrust.learn(seen) if learns_variance else None
@@ -101,16 +103,21 @@ class Experiment:
         features = {
             name: evidence.features
             for name, evidence in seen.evidence.items()
-            if name == BIGRAMS or config.experts[name].features
+            if name not in config.experts or config.experts[name].features
         }
-        solution = solve(posterior, features, start, config.model)
+        if config.model.weights:
+            solution = solve_by_review(posterior, seen, features, config.model)
+        else:
+            solution = solve(posterior, features, start, config.model)
         if not solution.converged:
             log.warning("The fit had not converged after model.max_rounds = %d.", solution.rounds)
         combiner = replace(combiner, weights=solution.weights)
         combiner = combiner.corrected(seen, posterior, solution.predictions)
         rated = combiner.read_out(seen, posterior, solution.ratings, solution.predictions)
         parser = replace(self.parser, cached=False, needs=plugins.needs)
-        model = FittedModel(combiner, plugins.experts, parser, self.packages(config), self._workers)
+        model = FittedModel(
+            combiner, plugins.experts, parser, self.registry.packages(config), self._workers
+        )
         record = provenance(self.parts, config, model.packages)
         record |= {"rounds": solution.rounds, "converged": solution.converged}
         return Fit(model, Scores.of(self.requested, rated), record)
@@ -151,15 +158,16 @@ class Experiment:
         return plugins
 
     def evidence(self, config: Config) -> dict[str, Evidence]:
-        """What each of the config's experts found, and the bigrams."""
+        """What each of the config's experts found, and the features of the words."""
         experts = self.plugins(config).experts
         keys = {name: _key(config, "experts", name, expert) for name, expert in experts.items()}
-        if config.model.bigrams:
-            keys[BIGRAMS] = BIGRAMS
+        keys |= {source: source for source in word_sources(config.model)}
         missing = [name for name, key in keys.items() if key not in self._evidence]
         if missing:
-            asked = {name: experts[name] for name in missing if name != BIGRAMS}
-            question = partial(_ask_about, asked, BIGRAMS in missing)
+            asked = {name: experts[name] for name in missing if name in experts}
+            question = partial(
+                _ask_about, asked, [it for it in missing if it not in asked], self.language
+            )
             with blame_unsendable(asked):
                 blocks = list(self.corpus(config).map(question, "Asking the experts"))
             for name in missing:
@@ -194,21 +202,16 @@ class Experiment:
         ]
         return np.repeat(np.array(weights), sentence_counts(parts))
 
-    def packages(self, config: Config) -> dict[str, dict[str, str]]:
-        return {
-            f"{section}.{name}": self.registry.package_of(section, table.plugin)
-            for section in ("experts", "labels", "similarities")
-            for name, table in getattr(config, section).items()
-            if table.enabled
-        }
-
 
 def _ask_about(
-    experts: Mapping[str, Expert], bigrams: bool, reviews: Sequence[Review]
+    experts: Mapping[str, Expert],
+    sources: Sequence[str],
+    language: Language,
+    reviews: Sequence[Review],
 ) -> tuple[dict[str, Evidence], dict[str, list[str]]]:
     sentences = [sentence for review in reviews for sentence in review.sentences]
     replies = ask(experts, sentences)
-    evidence = gather(replies, bigrams, sentences)
+    evidence = gather(replies, sources, sentences, language)
     return evidence, {name: packed_findings(reply) for name, reply in replies.items()}
 
 

@@ -9,6 +9,7 @@ from opinionkit.config.schema import Config
 from opinionkit.engine.asking import Reply, ask, gather
 from opinionkit.engine.observing import observe
 from opinionkit.engine.results import Scores
+from opinionkit.engine.word_features import word_sources
 from opinionkit.mem.combiner import Combiner
 from opinionkit.mem.observations import Observations
 from opinionkit.plugin.calling.blame import blame_unsendable
@@ -51,7 +52,8 @@ class FittedModel:
         part = Part(documents, self.parser.reaching(needs).parse(documents))
         sentences = [sentence for review in part.reviews() for sentence in review.sentences]
         replies = ask(self.experts, sentences)
-        evidence = gather(replies, self.config.model.bigrams, sentences)
+        sources = [it for it in word_sources(self.config.model) if self.combiner.uses(it)]
+        evidence = gather(replies, sources, sentences, self.parser.language)
         return Reading(part, sentences, replies, observe([part], evidence))
 
     def rate(self, reading: Reading) -> Scores:

@@ -1,7 +1,6 @@
 """From an expert's phrases to the features of its sentences (section 4.4)."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
 from numbers import Real
 
 import numpy as np
@@ -45,12 +44,6 @@ def _pooled(phrases: Iterable[Phrase]) -> dict[str, float]:
                 name = prefix + name
                 pooled[name] = pooled.get(name, 0.0) + value / size
     return pooled
-
-
-def bigram_features(sentence: Sentence) -> dict[str, float]:
-    pairs = dict.fromkeys(map(" ".join, pairwise([token.norm for token in sentence.tokens])))
-    # Beyond the length of an ordinary sentence, more words must not mean a stronger rating.
-    return dict.fromkeys(pairs, min(1.0, 30 / max(len(pairs), 1)))
 
 
 def _prior(phrase: Phrase) -> Polarity:

@@ -35,8 +35,9 @@ def _removals(experiment: Experiment, fine: bool) -> Iterator[tuple[str, dict[st
             if config.labels[label].source == name:
                 overrides[f"labels.{label}.enabled"] = False
         yield f"experts.{name}", overrides
-    if config.model.bigrams:
-        yield "model.bigrams", {"model.bigrams": False}
+    for key in ("bigrams", "jargon"):
+        if getattr(config.model, key):
+            yield f"model.{key}", {f"model.{key}": False}
     for name in plugins.labels:
         if fine or config.labels[name].source != ANNOTATIONS:
             yield f"labels.{name}", {f"labels.{name}.enabled": False}

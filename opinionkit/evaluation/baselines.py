@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from opinionkit.base.scale import TYPICAL_RATING, Floats
-from opinionkit.config.schema import BIGRAMS
+from opinionkit.engine.word_features import WORD_FEATURES
 from opinionkit.evaluation.bootstrap import mean_of_known
 from opinionkit.mem.evidence import Verdicts
 from opinionkit.mem.observations import Observations
@@ -17,8 +17,11 @@ def opinions(seen: Observations, count: int) -> tuple[Verdicts, dict[str, Verdic
     def first(verdicts: Verdicts) -> Verdicts:
         return Verdicts(verdicts.ratings[:count], verdicts.signs[:count])
 
-    experts = {name: first(found.verdicts) for name, found in seen.evidence.items()}
-    experts.pop(BIGRAMS, None)
+    experts = {
+        name: first(found.verdicts)
+        for name, found in seen.evidence.items()
+        if name not in WORD_FEATURES
+    }
     return first(seen.document), experts
 
 

@@ -12,7 +12,8 @@ from opinionkit.api.model import Model, engine_of
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.base.progress import with_progress
 from opinionkit.base.scale import Floats
-from opinionkit.config.loading import DEFAULT_PRESET, ConfigSource, resolve
+from opinionkit.config.loading import ConfigSource, resolve
+from opinionkit.config.presets import DEFAULT_PRESET
 from opinionkit.config.registry import Registry
 from opinionkit.config.schema import Config
 from opinionkit.engine.asking import ask, gather
@@ -101,7 +102,9 @@ def evaluate_study(
         overlap["strength"] = find_overlap(outside, experiment.parts, "strength data")
         part = Part(outside.documents, experiment.parser.parse(outside.documents))
         sentences = [sentence for review in part.reviews() for sentence in review.sentences]
-        ranked = observe([part], gather(ask(experts, sentences), False, sentences))
+        ranked = observe(
+            [part], gather(ask(experts, sentences), (), sentences, experiment.language)
+        )
     words = have_opinion_words(experiment.requested, experts.values())
     board = Scoreboard(gold, seen, words, ranking, ranked)
 
@@ -123,7 +126,7 @@ def evaluate_study(
     reduced = ablations(experiment, supervision.fine) if ablate else {}
     for name in with_progress(reduced, "Ablating", len(reduced)):
         board.add_ablation(name, *predict(reduced[name], supervision))
-    record = _record(experiment.parts, config, experiment.packages(config))
+    record = _record(experiment.parts, config, experiment.registry.packages(config))
     return board.evaluation(overlap, asdict(supervision) | record)
 
 

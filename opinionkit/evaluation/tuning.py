@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from opinionkit.api.inputs import Inputs, read_corpora, read_inputs
 from opinionkit.base.errors import ConfigError, OpinionKitError, suggest
-from opinionkit.config.loading import DEFAULT_PRESET, ConfigSource, resolve
+from opinionkit.config.loading import ConfigSource, resolve
+from opinionkit.config.presets import DEFAULT_PRESET
 from opinionkit.config.registry import Registry
 from opinionkit.config.schema import ANNOTATIONS, Config
 from opinionkit.engine.experiment import Experiment

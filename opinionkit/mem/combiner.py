@@ -36,6 +36,10 @@ class Combiner:
     star_trust: StarTrust | None = None
     correction: Correction | None = None
 
+    def uses(self, source: str) -> bool:
+        """Whether the features of this source count for anything."""
+        return bool(self.weights.get(source) or self.correction)
+
     def posterior(
         self, seen: Observations, weights: Floats | None = None, graph: "csr_array | None" = None
     ) -> Posterior:
@@ -49,10 +53,7 @@ class Combiner:
 
     def predictions(self, seen: Observations) -> Floats:
         """What the features alone say of each sentence (m)."""
-        total = np.zeros(len(seen))
-        for expert, weights in self.weights.items():
-            total += seen.evidence[expert].features.dot(weights)
-        return total
+        return sum(self._shares(seen).values(), np.zeros(len(seen)))
 
     def corrected(
         self, seen: Observations, posterior: Posterior, predictions: Floats
@@ -91,12 +92,15 @@ class Combiner:
             contributions[STRENGTH] = reported - hidden
         return Rated(reported, probabilities, contributions)
 
+    def _shares(self, seen: Observations) -> dict[str, Floats]:
+        return {
+            source: seen.evidence[source].features.dot(weights) if weights else np.zeros(len(seen))
+            for source, weights in self.weights.items()
+        }
+
     def _by_expert(self, contribution: Floats, seen: Observations) -> dict[str, Floats]:
         """Split the features' contribution in proportion to what each expert's predict."""
-        shares = {
-            f"{FEATURES}:{expert}": seen.evidence[expert].features.dot(weights)
-            for expert, weights in self.weights.items()
-        }
+        shares = {f"{FEATURES}:{source}": share for source, share in self._shares(seen).items()}
         total = sum(shares.values(), np.zeros(len(seen)))
         scale = np.divide(contribution, total, out=np.zeros_like(total), where=total != 0)
         return {name: share * scale for name, share in shares.items()} or {FEATURES: contribution}

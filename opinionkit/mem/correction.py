@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import log_softmax, softmax
 
 from opinionkit.base.scale import SIGNS, Floats
 from opinionkit.mem.features import Features
@@ -28,6 +27,7 @@ class Correction:
     @classmethod
     def learn(cls, probabilities: Floats, seen: Observations, penalty: float) -> "Correction":
         from scipy import optimize, sparse
+        from scipy.special import log_softmax
 
         known = np.flatnonzero(~np.isnan(seen.annotations.signs))
         blocks, names = [], []
@@ -59,7 +59,8 @@ class Correction:
             for column in range(3):
                 weights = {name: row[column] for name, row in self.weights.get(source, {}).items()}
                 logits[:, column] += features.dot(weights)
-        corrected: Floats = softmax(logits, axis=1)
+        corrected: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
+        corrected /= corrected.sum(axis=1, keepdims=True)
         known = ~np.isnan(seen.annotations.signs)
         corrected[known] = _one_hot(seen.annotations.signs[known])
         return corrected

@@ -37,7 +37,7 @@ def solve(
     for expert, block in features.items():
         if expert in start:
             offset += block.dot(start[expert])
-    matrix, columns = _design_matrix(features, size, settings.min_feature_count)
+    matrix, columns = design_matrix(features, size, settings.min_feature_count)
     # Chance correlations grow with the root of the corpus, so the penalty does too.
     lasso = Lasso(matrix, posterior.weights, settings.sparsity * np.sqrt(size))
     ratings, rounds, converged = offset, 0, False
@@ -56,7 +56,7 @@ def solve(
     return Solution(posterior.mode(predictions, ratings), predictions, weights, rounds, converged)
 
 
-def _design_matrix(
+def design_matrix(
     features: Mapping[str, Features], size: int, min_count: int
 ) -> tuple[sparse.csc_array, list[tuple[str, str]]]:
     blocks = [sparse.csc_array((size, 0), dtype=np.float32)]

@@ -13,9 +13,6 @@ from opinionkit.mem.observations import Observations
 STRENGTH = "strength"
 """The contribution that brings a rating to the strength of the sentence's own wording."""
 
-_DECISIVENESS = 3.0
-"""Once one side leads by about a half, more certainty hardly adds to the rating."""
-
 
 def worded_ratings(
     hidden: Floats, probabilities: Floats, seen: Observations, config: Config, floor: float
@@ -23,7 +20,9 @@ def worded_ratings(
     """Ratings on the likelier side, as strong as the wording supports that side."""
     lead = probabilities[:, 2] - probabilities[:, 0]
     support = (np.sign(lead) * _wording(hidden, seen, config) / MAX_RATING).clip(0, 1)
-    ratings: Floats = np.tanh(_DECISIVENESS * lead) * (floor + (MAX_RATING - floor) * support)
+    ratings: Floats = np.tanh(config.readout.decisiveness * lead) * (
+        floor + (MAX_RATING - floor) * support
+    )
     return ratings
 
 

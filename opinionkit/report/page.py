@@ -13,7 +13,9 @@ import jinja2
 import numpy as np
 
 from opinionkit.answers.aspects.scope import Index, Scope, missing
+from opinionkit.answers.explanation.plain_parts import plain_parts
 from opinionkit.answers.explanation.reasons import REASONS, reason_for
+from opinionkit.base.scale import Floats
 from opinionkit.config.schema import Config
 from opinionkit.engine.findings import PhraseTable
 from opinionkit.report.sampling import Sample, sample
@@ -41,11 +43,13 @@ def render(
 ) -> str:
     room = MAX_BYTES - _FRAME_BYTES
     budget = 0.9 * room
+    parts = plain_parts(scope.index.scores.contributions, config)
     for _ in range(_ATTEMPTS):
         chosen = sample(scope, budget, config.seed)
         phrases = get_phrases(chosen.sentences)
         page = _page(
-            _data(scope, chosen, phrases, config.readout.boundary), scope.product or scope.topic
+            _data(scope, chosen, phrases, parts, config.readout.boundary),
+            scope.product or scope.topic,
         )
         if (size := len(page.encode(errors="backslashreplace"))) <= MAX_BYTES:
             break
@@ -53,14 +57,16 @@ def render(
     return page
 
 
-def _data(scope: Scope, chosen: Sample, phrases: PhraseTable, boundary: float) -> dict[str, Any]:
+def _data(
+    scope: Scope, chosen: Sample, phrases: PhraseTable, parts: dict[str, Floats], boundary: float
+) -> dict[str, Any]:
     index = scope.index
-    reviews = list(_reviews(index, chosen.sentences, phrases, boundary))
+    reviews = list(_reviews(index, chosen.sentences, phrases, parts, boundary))
     return {
         "views": [view.data for view in chosen.views],
         "omitted": chosen.omitted,
         "notes": [] if index.groups["product"] else [missing("product")],
-        "parts": list(index.scores.contributions),
+        "parts": list(parts),
         "reasons": list(REASONS.values()),
         "reviews": reviews,
         "sampled": len(chosen.sentences) < len(scope.sentences),
@@ -68,14 +74,18 @@ def _data(scope: Scope, chosen: Sample, phrases: PhraseTable, boundary: float) -
 
 
 def _reviews(
-    index: Index, sentences: Sequence[int], phrases: PhraseTable, boundary: float
+    index: Index,
+    sentences: Sequence[int],
+    phrases: PhraseTable,
+    parts: dict[str, Floats],
+    boundary: float,
 ) -> Iterator[list[Any]]:
     """Lists and not objects, since names would be a third of the file. page.js unpacks them."""
     scores, mentions = index.scores, index.mentions
     rows = np.array(sentences, np.intp)
-    parts = np.column_stack([part[rows] for part in scores.contributions.values()])
+    sums = np.cumsum([part[rows] for part in parts.values()], axis=0).T
     # Rounding the running sums keeps the parts, in hundredths, adding up to the rating.
-    hundredths = np.diff(np.rint(100 * parts.cumsum(axis=1)), axis=1, prepend=0).astype(int)
+    hundredths = np.diff(np.rint(100 * sums), axis=1, prepend=0).astype(int)
     percents = np.rint(100 * scores.probabilities[rows]).astype(int)
     firsts, lasts = (np.searchsorted(index.mentioned, rows + k) for k in (0, 1))
     places = mentions.rows[["start", "end", "sign", "aspect"]]

@@ -26,7 +26,8 @@ class Opinion(NamedTuple):
     term: Span | None
     phrase: Span | None
     grade: int
-    theme: str = ""
+    theme: Any = None
+    """Its name or, from a teacher, its vector."""
 
 
 class Example(NamedTuple):

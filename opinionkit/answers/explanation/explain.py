@@ -1,16 +1,19 @@
 """A sentence's rating, taken apart."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
+from opinionkit.answers.explanation.deciding import DecidingWords, deciding_words
 from opinionkit.answers.explanation.masking import WordEffect, word_effects
+from opinionkit.answers.explanation.plain_parts import plain_parts
 from opinionkit.answers.explanation.reasons import REASONS, reason_for
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.base.scale import SIGNS
+from opinionkit.config.schema import JARGON
 from opinionkit.engine.findings import Finding, findings
 from opinionkit.engine.model import FittedModel, Reading
 from opinionkit.engine.results import Scores, SentenceResult
@@ -48,6 +51,10 @@ class Explanation:
     """Those that most moved the experts that rate only whole sentences."""
     features: list[FeatureEffect]
     """The strongest few."""
+    deciding: list[DecidingWords] = field(default_factory=list)
+    """The words that carry its opinions, in their order."""
+    parts: dict[str, float] = field(default_factory=dict)
+    """The contributions in plain words, such as `the review's stars`. These too add up."""
 
 
 def explain_scores(model: FittedModel, reading: Reading, scores: Scores) -> list[Explanation]:
@@ -59,31 +66,36 @@ def explain_scores(model: FittedModel, reading: Reading, scores: Scores) -> list
     sentences, evidence = reading.sentences, reading.seen.evidence
     effects: list[list[FeatureEffect]] = [[] for _ in sentences]
     for source, weights in model.combiner.weights.items():
-        for row, name, value in _entries(evidence[source].features):
+        for row, name, value in _entries(evidence[source].features) if weights else ():
             if effect := value * weights.get(name, 0.0):
                 effects[row].append(FeatureEffect(source, name, effect))
     boundary, hidden = model.config.readout.boundary, scores.hidden_ratings
     opinions = [None] * len(sentences)
     if model.config.readout.subjectivity is not None:
-        opinions = opinion_probabilities(evidence, len(sentences), model.config).tolist()
-    return [
-        Explanation(
+        opinions = opinion_probabilities(hidden, evidence, model.config).tolist()
+    plain = plain_parts(scores.contributions, model.config)
+
+    def explanation(row: int, result: SentenceResult, *found: Finding) -> Explanation:
+        words = [
+            word
+            for it in found
+            for word in word_effects(model.experts[it.expert], it, sentences[row])
+        ]
+        learned = {it.name: it.effect for it in effects[row] if it.source == JARGON}
+        return Explanation(
             result,
             REASONS[reason_for(SIGNS[result.polarity], hidden[row], boundary)],
             opinions[row],
             {name: float(parts[row]) for name, parts in scores.contributions.items()},
-            found,
-            [
-                word
-                for finding in found
-                for word in word_effects(model.experts[finding.expert], finding, sentences[row])
-            ],
+            list(found),
+            words,
             sorted(effects[row], key=lambda each: -abs(each.effect))[:_STRONGEST_FEATURES],
+            deciding_words(result.text, found, words, learned),
+            {name: float(parts[row]) for name, parts in plain.items() if parts[row]},
         )
-        for row, (result, *found) in enumerate(
-            zip(scores.sentences(), *map(findings, reading.replies.values()), strict=True)
-        )
-    ]
+
+    replies = map(findings, reading.replies.values())
+    return list(map(explanation, range(len(sentences)), scores.sentences(), *replies))
 
 
 def scores_of(scores: Scores, identifier: str) -> Scores:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from opinionkit.config.schema import BIGRAMS
+from opinionkit.engine.word_features import WORD_FEATURES
 from opinionkit.plugin.calling.blame import blame
 from opinionkit.plugin.interfaces.plugin import Expert
 
@@ -13,9 +13,9 @@ class LearnedPhrase(NamedTuple):
 
     text: str
     rating: float
-    """For a bigram, what it adds to the prediction for a sentence."""
+    """For a bigram or a word of the corpus, what it adds to the prediction for a sentence."""
     source: str
-    """An expert, or `bigrams`."""
+    """An expert, `bigrams`, or `the corpus's words`."""
 
 
 def learned_phrases(
@@ -26,7 +26,7 @@ def learned_phrases(
     for name, expert in experts.items():
         with blame(f"expert '{name}'", "in learned"):
             sources[name] = dict(expert.learned())
-    sources[BIGRAMS] = dict(weights.get(BIGRAMS, {}))
+    sources |= {source: dict(weights.get(source, {})) for source in WORD_FEATURES}
     return [
         LearnedPhrase(text, round(float(rating), 4), source)
         for source, ratings in sources.items()

@@ -1,10 +1,10 @@
 """Saying how a sentence's polarity follows from the evidence."""
 
 REASONS = {
-    "clear": "The evidence leans far enough to take a side.",
-    "weak": "The evidence is too faint or too divided to take a side.",
-    "objective": "The evidence leans one way, but it is doubtful that this is an opinion at all.",
-    "annotated": "The evidence alone would not take this side; annotated sentences decided it.",
+    "clear": "It takes a clear side.",
+    "weak": "It is too faint or too divided to take a side.",
+    "objective": "It leans one way, but it is doubtful that this is an opinion at all.",
+    "annotated": "By itself it would not take this side; your own labels decided it.",
 }
 
 

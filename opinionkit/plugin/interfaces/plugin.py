@@ -52,6 +52,9 @@ class Plugin:
 class Expert(Plugin):
     """Finds phrases that carry an opinion (section 3). Write `phrases`, or else `batch`."""
 
+    judges_by: ClassVar[str] = ""
+    """What explanations call its part of a rating, such as "its emoji". By default, its name."""
+
     def phrases(self, sentence: Sentence) -> Iterable[Phrase]:
         """The sentence's phrases. To abstain, yield none."""
         if type(self).batch is Expert.batch:

@@ -11,27 +11,20 @@ function explain(sentence) {
     make("p", data.reasons[sentence.reason]),
     make("p.quiet", dotted(starsOf(review), review.product, review.date, review.id,
       `sentence\u00a0${sentence.row - review.firstRow}`)),
+    decidingWords(sentence),
     make("h3", "What the rating is made of"),
     contributionTable(sentence),
-    make("h3", "What the experts found"),
-    sentence.findings.length
-      ? make("table", sentence.findings.map((finding) => findingRow(sentence, finding)))
-      : make("p.quiet", "No expert found a phrase here."),
-    sentence.findings.some(([, , ...phrases]) => phrases.some(([, , odds]) => Number.isFinite(odds))) &&
-      make("p.quiet", "The lower the subjectivity, the more a sentence reads as a fact and not as an opinion."),
-    make("p.quiet", "For the effect of each word: ",
-      make("code", "opinionkit explain RUN_DIR --document ID --index N")),
+    make("details", make("summary", "What each expert found"),
+      make("table", sentence.findings.map((finding) => findingRow(sentence, finding)))),
   );
   byId("explanation").showModal();
 }
 
-function partName(part) {
-  const [kind, name] = part.split(":");
-  if (kind === "neighbours") return "Similar sentences";
-  if (kind === "strength") return "Adjustment to its own wording";
-  if (kind === "features") return name ? `${name}: its features` : "Features";
-  if (name === "annotations") return "Its annotation";
-  return name === "document" ? "The review's stars" : `${name}: its verdict`;
+function decidingWords({ text, findings }) {
+  const rated = findings.flatMap(([, , ...phrases]) => phrases).filter(([offsets, own]) => offsets.length && own);
+  const distinct = new Map(rated.map(([offsets, own]) => [slice(text, offsets[0], offsets.at(-1)), own]));
+  return distinct.size > 0 && make("div", make("h3", "The words that decided"),
+    [...distinct].map(([words, own]) => make("div", `“${words}” `, verdictElement(own))));
 }
 
 function contributionTable({ parts, rating }) {
@@ -44,7 +37,7 @@ function contributionTable({ parts, rating }) {
     return make("tr", make("th", name), make("td", toned(value)), make("td.pull", bar));
   };
   return make("table.parts",
-    parts.map((part, at) => part && row(partName(data.parts[at]), part / 100)),
+    parts.map((part, at) => part && row(data.parts[at], part / 100)),
     row(make("b", "Rating"), rating));
 }
 

@@ -42,6 +42,7 @@ class BagOfOpinions(LexicalExpert):
     """Rates an opinion by learned weights for its word, its intensifiers and its negator."""
 
     name = "boo"
+    judges_by = "its words"
 
     class Options(LexiconOptions):
         train: bool = True

@@ -24,6 +24,7 @@ class Context(Expert):
     """
 
     name = "context"
+    judges_by = "the sentences around it"
 
     class Options(opinionkit.Options):
         experts: list[str] = ["ngrams"]  # noqa: RUF012 (pydantic copies it)

@@ -26,6 +26,7 @@ class Cues(Expert):
     """
 
     name = "cues"
+    judges_by = "its words"
 
     def phrases(self, sentence: Sentence) -> Iterator[Phrase]:
         tokens, cues, taken = sentence.tokens, self._cues_by_first_word, 0

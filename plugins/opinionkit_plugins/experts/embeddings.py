@@ -20,6 +20,7 @@ class Embeddings(BudgetedExpert):
     """Rates English sentences from their MiniLM vectors. Needs the `embeddings` extra."""
 
     name = "embeddings"
+    judges_by = "its words"
 
     class Options(BudgetOptions):
         model: str = MINILM

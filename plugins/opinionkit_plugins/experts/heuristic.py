@@ -38,6 +38,7 @@ class Heuristic(Expert):
     """Takes what is listed under "Pros" as positive and under "Cons" as negative."""
 
     name = "heuristic"
+    judges_by = "the list or column that it is in"
 
     class Options(opinionkit.Options):
         max_sentences: int = Field(4, ge=1)

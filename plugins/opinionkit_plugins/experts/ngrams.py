@@ -32,6 +32,7 @@ class Ngrams(Expert):
     """
 
     name = "ngrams"
+    judges_by = "its words"
 
     class Options(opinionkit.Options):
         adaptation: NonNegativeFloat = 0.3

@@ -16,6 +16,7 @@ class Plain(Expert):
     """
 
     name = "plain"
+    judges_by = "its words"
 
     class Options(opinionkit.Options):
         expert: str = "socal"

@@ -34,6 +34,7 @@ class SoCal(LexicalExpert):
     """Rates the words of a lexicon by rules for intensifiers, negation, irrealis and emphasis."""
 
     name = "socal"
+    judges_by = "its words"
 
     class Options(LexiconOptions):
         negation_shift: float = Field(1.6, ge=0, le=4)

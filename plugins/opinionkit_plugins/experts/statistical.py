@@ -36,6 +36,7 @@ class Statistical(Expert):
     """Learns the polarity of pairs such as "short battery" from the reviews that they occur in."""
 
     name = "statistical"
+    judges_by = "its words"
 
     class Options(opinionkit.Options):
         min_reviews: int = Field(5, ge=1)

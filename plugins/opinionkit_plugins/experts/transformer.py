@@ -36,6 +36,7 @@ class Transformer(BudgetedExpert):
     """Rates sentences with a Hugging Face sentiment classifier. Needs the `neural` extra."""
 
     name = "transformer"
+    judges_by = "its words"
 
     class Options(BudgetOptions):
         model: str = NLPTOWN

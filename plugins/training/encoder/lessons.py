@@ -34,9 +34,8 @@ class Lesson(NamedTuple):
     opinions: list[TokenOpinion]
 
 
-def lessons(
-    examples: Sequence[Example], tokenizer: Any, meaning_of: Callable[[str], Any]
-) -> list[Lesson]:
+def lessons(examples: Sequence[Example], tokenizer: Any, meaning_of: Any = None) -> list[Lesson]:
+    """`meaning_of` gives the vector of a theme's name."""
     encodings = tokenizer.encode_batch([example.text for example in examples])
     return [
         _lesson(example, encoding, meaning_of)
@@ -63,7 +62,7 @@ def _lesson(example: Example, encoding: Any, meaning_of: Callable[[str], Any]) -
             tokens(it.term),
             tokens(it.phrase),
             layout.OPINION_GRADES.index(it.grade),
-            meaning_of(it.theme) if it.theme else None,
+            meaning_of(it.theme) if isinstance(it.theme, str) else it.theme,
         )
         for it in example.opinions or ()
     ]

@@ -11,7 +11,6 @@ from training.encoder.lessons import Lesson, batches, inputs, loss
 
 log = logging.getLogger(__name__)
 
-_BATCH_SIZE = 32
 _WARM_UP = 0.03
 _CHECKPOINT_EVERY = 200
 
@@ -21,6 +20,7 @@ def teach(
     rates: Sequence[tuple[Any, float]],
     passes: Sequence[Callable[[], Sequence[Lesson]]],
     checkpoint: Path,
+    batch_size: int = 32,
 ) -> None:
     """Train the modules in `rates`, each at its learning rate, which falls to zero at the end."""
     network.requires_grad_(False)
@@ -32,7 +32,7 @@ def teach(
         network.load_state_dict(weights)
         optimiser.load_state_dict(moments)
     for number in range(done[0], len(passes)):
-        steps, recent = batches(passes[number](), _BATCH_SIZE, seed=number), []
+        steps, recent = batches(passes[number](), batch_size, seed=number), []
         for step in range(done[1] if number == done[0] else 0, len(steps)):
             progress = (number + (step + 0.5) / len(steps)) / len(passes)
             for group in optimiser.param_groups:

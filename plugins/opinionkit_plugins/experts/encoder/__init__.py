@@ -1,1 +1,5 @@
-"""Networks that have learned from labelled sentences."""
+"""Networks that have learned to read from labelled sentences. See their model card in `data/`."""
+
+from opinionkit_plugins.experts.encoder.expert import Encoder
+
+__all__ = ["Encoder"]

@@ -1,4 +1,4 @@
-"""Fine-tuning MiniLM on the labels."""
+"""The `small` network: MiniLM, fine-tuned on the labels."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from opinionkit_plugins.experts.encoder.meanings import Meanings
+from training.encoder.graph import Graph
 from training.encoder.lessons import Lesson, lessons
 from training.encoder.outputs import Reader
 from training.encoder.teaching import teach
@@ -32,7 +33,7 @@ def fine_tune(
     word_vectors: Path,
     passes: Sequence[Callable[[], Sequence[Example]]] = (graded, with_opinions, with_opinions),
 ) -> tuple[Reader, Any]:
-    """The network and its tokenizer. The word table stays as it is, so rare words keep their sense."""
+    """The word table stays as it is, so that words which no label has keep their sense."""
     torch.manual_seed(0)
     body, tokenizer = pretrained()
     network = Reader(body, body.config.hidden_size)
@@ -47,3 +48,11 @@ def fine_tune(
 
     teach(network, rates, [partial(prepared, examples) for examples in passes], checkpoint)
     return network.eval(), tokenizer
+
+
+def build(checkpoint: Path, word_vectors: Path, path: Path) -> None:
+    network, tokenizer = fine_tune(checkpoint, word_vectors)
+    graph = Graph(network, lessons(graded()[::100], tokenizer))
+    words = graph.look_up(network.body.embeddings.word_embeddings.weight)
+    graph.save(graph.transformer(words, network.body), network, path)
+    tokenizer.save(str(path.with_name("tokenizer.json")), pretty=False)

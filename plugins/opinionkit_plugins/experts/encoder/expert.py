@@ -1,0 +1,122 @@
+"""The expert and its options."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+import opinionkit
+from opinionkit import Corpus, Expert, Phrase, PluginError, Polarity, Sentence
+from opinionkit_plugins.experts.encoder import decoding, layout
+from opinionkit_plugins.experts.encoder.decoding import SCALE, Reading
+from opinionkit_plugins.experts.encoder.network import load_network
+from opinionkit_plugins.experts.pretrained import model_file, require_extra
+
+FOLDER = Path(__file__).parents[2] / "data" / "en" / "encoder"
+ROBERTA = "FacebookAI/roberta-base"
+
+_FLOOR = 2e-3
+"""Added to each probability, since the labels are never surer than this."""
+_NO_OPINION = layout.GRADES.index(0)
+
+
+class Encoder(Expert):
+    """Reads an English sentence with a fine-tuned network, and finds the words of its opinions."""
+
+    name = "encoder"
+    needs = "sentences"
+    judges_by = "its words"
+
+    class Options(opinionkit.Options):
+        network: Literal["tiny", "small", "large"] = "small"
+        """`tiny` is the fastest. `large` adapts RoBERTa, which it downloads, and finds no words."""
+        mild_share: float = Field(0.7, ge=0, le=1)
+        """Where `other` ends: how far mild remarks, wishes and telling facts count as opinions."""
+        pretrained: str = ROBERTA
+        """For `large`, the folder of a copy of this model, if it cannot be downloaded."""
+
+    options: Options
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        if self.options.network == "large":
+            require_extra("neural", ["huggingface_hub", "safetensors"])
+
+    def fit(self, corpus: Corpus) -> None:
+        if self.language.code != "en":
+            raise PluginError(
+                f"The expert 'encoder' knows English only. For {self.language.name}, start from "
+                "the preset `classic` or `paper`."
+            )
+        self._files  # noqa: B018 (fetched once here, and not by every worker)
+
+    def state(self) -> Mapping[str, Any]:
+        return {}
+
+    def batch(self, sentences: Sequence[Sentence]) -> Iterator[list[Phrase]]:
+        texts = [sentence.plain for sentence in sentences]
+        readings = self.read(texts)
+        logits = np.array([reading[0, layout.GRADE] for reading in readings]) / SCALE
+        shares = decoding.softmax(logits.reshape(len(texts), layout.GRADE.stop))
+        for sentence, text, reading, silent, (rating, lean, subjectivity) in zip(
+            sentences,
+            texts,
+            readings,
+            shares[:, _NO_OPINION] > 0.5,
+            self._judge(shares),
+            strict=True,
+        ):
+            whole = Phrase(
+                sentence,
+                rating=rating,
+                prior=Polarity.OTHER,
+                features={"lean": lean},
+                subjectivity=subjectivity,
+            )
+            opinions = () if silent else _opinions(sentence, text, reading)
+            yield [whole, *opinions] if text.strip() else []
+
+    def verdict(self, phrases: Sequence[Phrase]) -> float | None:
+        """The rating of the whole sentence, which the network gives apart from its opinions'."""
+        return phrases[0].rating if phrases else None
+
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        def compute(texts: Sequence[str]) -> list[Reading]:
+            return decoding.read(load_network(*self._files), texts)
+
+        if self.options.network == "tiny":  # It answers sooner than the cache would.
+            return compute(texts)
+        return self.output_cache.get(texts, compute, files=self._files, variant="")
+
+    def _judge(self, shares: Any) -> list[list[float]]:
+        """For each sentence: its mean rating, its log odds for praise, and those for an opinion."""
+        grades = np.array([*layout.GRADES, 0])
+        counted = np.where(abs(grades) == 1, self.options.mild_share, 1) * shares
+        negative, positive = (counted @ (side * grades > 0) for side in (-1, 1))
+        polar = negative + positive
+        columns = (
+            decoding.RATING_PER_GRADE * shares @ grades,
+            np.log((positive + _FLOOR) / (negative + _FLOOR)),
+            np.log((polar + _FLOOR) / (1 - polar + _FLOOR)),
+        )
+        return np.column_stack(columns).tolist()  # type: ignore[no-any-return]
+
+    @cached_property
+    def _files(self) -> tuple[Path, ...]:
+        graph = FOLDER / f"{self.options.network}.onnx"
+        if self.options.network != "large":
+            return graph, FOLDER / "tokenizer.json"
+        model = self.options.pretrained
+        find = partial(model_file, model, may_download=model == ROBERTA)
+        return graph, find("tokenizer.json"), find("model.safetensors")
+
+
+def _opinions(sentence: Sentence, text: str, reading: Reading) -> Iterator[Phrase]:
+    locate = slice if text == sentence.text else sentence.locate
+    for row in reading[1:, : decoding.THEME.start].tolist():
+        yield Phrase(
+            locate(*row[decoding.PHRASE]), rating=row[decoding.RATING] / SCALE, features={}
+        )

@@ -1,0 +1,60 @@
+"""What another expert says of the rest of a sentence's review."""
+
+from collections.abc import Iterator, Sequence
+
+import opinionkit
+from opinionkit import Expert, Phrase, Polarity, Sentence
+
+
+class Surroundings(Expert):
+    """Gives the ratings around a sentence as features, and how opinionated those sentences are.
+
+    It gives no verdict and assumes nothing: how far a sentence follows them is for weights to say.
+    """
+
+    name = "surroundings"
+    needs = "sentences"
+    judges_by = "the sentences around it"
+
+    class Options(opinionkit.Options):
+        expert: str = "encoder"
+        """The expert that rates the sentences."""
+
+    options: Options
+
+    def requires(self) -> Sequence[str]:
+        return [self.options.expert]
+
+    def batch(self, sentences: Sequence[Sentence]) -> Iterator[list[Phrase]]:
+        reviews = list({id(it.siblings): it.siblings for it in sentences}.values())
+        found = iter(self.experts[self.options.expert].batch([s for it in reviews for s in it]))
+        phrases = {id(it): self._review(it, [[*next(found)] for _ in it]) for it in reviews}
+        return (phrases[id(sentence.siblings)][sentence.index] for sentence in sentences)
+
+    def _review(
+        self, sentences: Sequence[Sentence], found: Sequence[Sequence[Phrase]]
+    ) -> list[list[Phrase]]:
+        if (others := len(sentences) - 1) == 0:
+            return [[]]
+        verdicts = map(self.experts[self.options.expert].verdict, found)
+        ratings = [it if isinstance(it, float) else 0.0 for it in verdicts]
+        odds = [sum(phrase.subjectivity or 0.0 for phrase in phrases) for phrases in found]
+        all_ratings, all_odds = sum(ratings), sum(odds)
+        before, after = [0.0, *ratings], [*ratings[1:], 0.0]
+        odds_before, odds_after = [0.0, *odds], [*odds[1:], 0.0]
+        # One more than their number, since a review of two sentences says less than one of ten.
+        return [
+            [
+                Phrase(
+                    sentence,
+                    prior=Polarity.OTHER,
+                    features={
+                        "adjacent": (before[i] + after[i]) / 2,
+                        "review": (all_ratings - ratings[i]) / (others + 1),
+                    },
+                    subjectivity=(odds_before[i] + odds_after[i]) / 2
+                    + (all_odds - odds[i]) / (others + 1),
+                )
+            ]
+            for i, sentence in enumerate(sentences)
+        ]

@@ -1,0 +1,120 @@
+"""Fitting the numbers in the presets: how far the experts, the stars and the neighbours count.
+
+They maximise the likelihood of labels that no network learned from, both with and without the
+stars. The held-out model-labelled reviews cover all domains. The development domains of Täckström
+and McDonald say where people draw the line around `other`.
+"""
+
+import logging
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+from scipy.optimize import minimize
+
+from opinionkit import Document, Floats, Polarity, load_config, polarity_of
+from opinionkit.config import presets
+from opinionkit.config.registry import Registry
+from opinionkit.config.schema import Config
+from opinionkit.engine.experiment import Experiment
+from opinionkit.engine.observing import observe
+from opinionkit.mem.combiner import Combiner
+from opinionkit.mem.evidence import Verdicts
+from opinionkit_corpora import SentenceSpan, read_documents
+from training.examples import HELD_OUT, MIXED, UNREADABLE, data_folder, labelled_reviews
+
+log = logging.getLogger(__name__)
+
+DEVELOPMENT = ("dvds", "videogames")
+_FOLDER = Path(presets.__file__).parent / "bundled"
+_READOUT = ("boundary", "subjectivity", "conviction")
+_POSITIVE = ("variance", "boundary", "conviction")
+
+
+def development() -> list[Document]:
+    gold = read_documents(data_folder() / "gold" / "finegrained.txt")
+    return [document for document in gold if document.topic in DEVELOPMENT]
+
+
+def held_out() -> list[Document]:
+    def polarity(grade: Any) -> Polarity | None:
+        return None if grade == UNREADABLE else polarity_of(0 if grade == MIXED else grade)
+
+    return [
+        Document(
+            review["id"],
+            review["text"],
+            review["rating"],
+            sentences=tuple(
+                SentenceSpan(*it["span"], polarity(it["grade"])) for it in review["sentences"]
+            ),
+        )
+        for review in labelled_reviews(HELD_OUT)
+    ]
+
+
+def fit(preset: str) -> None:
+    """Rewrite the preset's file. What it inherits is written out too, since all depends on all."""
+    config, registry = load_config(preset), Registry()
+    experiment = Experiment([*development(), *held_out()], [], config, registry)
+    starred = observe(experiment.parts, experiment.evidence(config))
+    starless = replace(starred, document=Verdicts.of_signs(np.full(len(starred), np.nan)))
+    known = np.flatnonzero(~np.isnan(experiment.gold))
+    truth = experiment.gold[known].astype(int) + 1
+    table, start = config.model_dump(), _numbers(config)
+
+    def loss(values: Floats) -> float:
+        trial = Config.model_validate(
+            presets.merge(table, _nested(dict(zip(start, values, strict=True))))
+        )
+        labels = registry.assemble(trial, experiment.language).labels
+        combiner = Combiner(trial, labels, trial.model.weights)
+        shares = [combiner.rate(seen).probabilities[known, truth] for seen in (starred, starless)]
+        return float(-np.log(np.array(shares) + 1e-3).mean())
+
+    bounds = [(0.01 if key[-1] in _POSITIVE else None, None) for key in start]
+    best = minimize(
+        loss,
+        [*start.values()],
+        method="L-BFGS-B",
+        bounds=bounds,
+        options={"eps": 1e-5, "ftol": 1e-6},
+    )
+    log.info(f"{preset}: loss {best.fun:.4f}")
+    path = _FOLDER / f"{preset}.toml"
+    text = path.read_text("utf-8")
+    fitted = _nested(dict(zip(start, best.x.round(3), strict=True)))
+    heading = text[: text.index("extends")]
+    path.write_text(heading + tomli_w.dumps(presets.merge(tomllib.loads(text), fitted)), "utf-8")
+
+
+def _numbers(config: Config) -> dict[tuple[str, ...], float]:
+    """The readout's variance is left out, which fixes the scale of the hidden rating."""
+    stars = config.labels["document"]
+    return {
+        **{
+            ("model", "weights", e, name): w
+            for e, its in config.model.weights.items()
+            for name, w in its.items()
+        },
+        **{
+            ("experts", name, "subjectivity_weight"): it.subjectivity_weight
+            for name, it in config.experts.items()
+            if it.subjectivity_weight
+        },
+        ("labels", "document", "variance"): stars.variance,
+        ("labels", "document", "bias"): stars.options["bias"],
+        **{("readout", key): getattr(config.readout, key) for key in _READOUT},
+    }
+
+
+def _nested(numbers: Mapping[tuple[str, ...], float]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for (*path, last), value in numbers.items():
+        reduce(lambda inner, key: inner.setdefault(key, {}), path, table)[last] = float(value)
+    return table
