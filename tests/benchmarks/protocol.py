@@ -1,9 +1,13 @@
 """What the accuracy benchmarks share: the data, the reported domains and the tables."""
 
+import json
 import os
 import sys
 from dataclasses import replace
 from pathlib import Path
+
+from opinionkit import Document, Polarity, polarity_of
+from opinionkit_corpora import SentenceSpan
 
 TEST_DOMAINS = ("books", "electronics", "music")
 
@@ -24,6 +28,43 @@ def unlabelled(gold):
         replace(it, sentences=tuple(replace(span, polarity=None) for span in it.sentences))
         for it in gold
     ]
+
+
+def gold_set(name):
+    """Each item of a set under gold/sets, as a review of one sentence with no stars."""
+    lines = (data_folder() / "gold" / "sets" / f"{name}.jsonl").read_text("utf-8").splitlines()
+    return [
+        Document(
+            it["id"],
+            it["text"],
+            sentences=(SentenceSpan(0, len(it["text"]), Polarity(it["polarity"])),),
+        )
+        for it in map(json.loads, lines)
+    ]
+
+
+def peer(name):
+    """A function from texts to their ratings and their polarities."""
+    if name == "vader":
+        from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+        vader = SentimentIntensityAnalyzer()
+
+        def judge(texts):
+            ratings = [vader.polarity_scores(text)["compound"] for text in texts]
+            return ratings, [polarity_of(rating, 0.05) for rating in ratings]
+
+        return judge
+    from opinionkit_plugins.experts.transformer import Transformer
+
+    bert = Transformer()
+    values = bert.label_ratings()
+
+    def judge(texts):
+        shares = bert.classify(texts)
+        return shares @ values, [polarity_of(value) for value in values[shares.argmax(axis=1)]]
+
+    return judge
 
 
 def percent(figure):

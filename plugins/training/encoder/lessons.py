@@ -12,7 +12,7 @@ from training.examples import MIXED, Example, Span
 
 MAX_TOKENS = 72
 _UNLABELLED = -100
-_SIDES = torch.tensor([0, 0, 0, 1, 2, 2, 2, 1])
+SIDES = torch.tensor([0, 0, 0, 1, 2, 2, 2, 1])
 """Negative, other or positive, for each column of `layout.GRADE`."""
 _OPINION_SIDES = torch.tensor([0, 0, 0, 1, 1, 1])
 
@@ -100,7 +100,7 @@ def inputs(batch: Sequence[Lesson]) -> tuple[Any, Any]:
 
 def loss(sentences: Any, tokens: Any, batch: Sequence[Lesson]) -> Any:
     """For each sentence, so that a batch counts by how much of it is labelled."""
-    total = _graded(sentences[:, layout.GRADE], [lesson.grade for lesson in batch], _SIDES)
+    total = _graded(sentences[:, layout.GRADE], [lesson.grade for lesson in batch], SIDES)
     asked = torch.tensor([lesson.request for lesson in batch], dtype=torch.float)
     known = asked != _UNLABELLED
     total += functional.binary_cross_entropy_with_logits(
