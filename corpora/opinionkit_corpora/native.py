@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from typing import Any, TypeVar
@@ -17,8 +17,9 @@ from opinionkit_corpora.records import (
     OpinionTag,
     Record,
     SentenceSpan,
+    TextSection,
 )
-from opinionkit_corpora.tables.ratings import parse_polarity
+from opinionkit_corpora.values.ratings import parse_polarity
 
 _Value = TypeVar("_Value")
 
@@ -44,6 +45,8 @@ def _plain(value: Any) -> Any:
     if is_dataclass(value):
         pairs = ((field.name, getattr(value, field.name)) for field in fields(value))
         return {name: _plain(item) for name, item in pairs if item not in (None, (), {})}
+    if isinstance(value, Mapping):
+        return {name: _plain(item) for name, item in value.items()}
     return value
 
 
@@ -74,6 +77,8 @@ def with_annotations(document: Document, cells: Mapping[str, object]) -> Documen
         raise BadRecordError('"sentences" must be a list of strings or of objects with "text".')
     if isinstance(opinions, list) and all(isinstance(o, dict) and "tag" in o for o in opinions):
         document = replace(document, opinions=_opinions(opinions, 0, len(document.text), 1))
+    if _are_sections(sections := cells.get("sections")):
+        document = replace(document, sections=tuple(_sections(sections, len(document.text))))
     if isinstance(query := cells.get("query"), str):
         document = replace(document, query=query)
     if type(grade := cells.get("grade")) is int:
@@ -141,6 +146,17 @@ def _aspect(item: Mapping[str, object]) -> Aspect:
         end=_typed(item, "end", int),
         flags=tuple(map(str, _typed(item, "flags", list) or ())),
     )
+
+
+def _are_sections(items: object) -> bool:
+    return isinstance(items, list) and all(isinstance(i, dict) and "column" in i for i in items)
+
+
+def _sections(items: object, length: int) -> Iterator[TextSection]:
+    end = 0
+    for item in _objects(items):
+        start, end = _offsets(item, end, length)
+        yield TextSection(str(item["column"]), start, end, parse_polarity(item.get("polarity")))
 
 
 def _opinions(items: object, low: int, high: int, depth: int) -> tuple[OpinionSpan, ...]:

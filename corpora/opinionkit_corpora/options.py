@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from opinionkit_corpora.errors import CorpusError, suggestion
-from opinionkit_corpora.tables.columns import FIELDS
+from opinionkit_corpora.records import ROLES
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _NUMBER = r"\s*([+-]?\d+(?:\.\d+)?)\s*"
@@ -60,8 +60,8 @@ class ReadOptions(BaseModel):
         if not isinstance(columns, Mapping):
             return columns
         for field in columns:
-            if field not in FIELDS:
-                raise ValueError(f"no field {field!r}. {suggestion(str(field), FIELDS)}")
+            if field not in ROLES:
+                raise ValueError(f"no field {field!r}. {suggestion(str(field), ROLES)}")
         return {field: "" if name is None else str(name) for field, name in columns.items()}
 
     @field_validator("scale", mode="before")

@@ -147,7 +147,7 @@ def _read(
     summary = source.summary
     summary.format = getattr(reader, "name", source.options.format)
     has_text = False
-    for record in _guarded(reader, source):
+    for record in _blamed(reader, source):
         if kind and not isinstance(record, kind):
             mismatch = f"it holds {_plural(type(record))}, not {_plural(kind)}"
             if named:
@@ -165,7 +165,7 @@ def _read(
         _ignore(source, report, f"it holds no {_plural(kind)}")
 
 
-def _guarded(reader: Reader, source: Source) -> Iterator[Record]:
+def _blamed(reader: Reader, source: Source) -> Iterator[Record]:
     """Blame a reader by name for its own failures."""
     failed = f"the {source.summary.format} reader failed"
     try:

@@ -1,10 +1,14 @@
 """The records that readers yield."""
 
 import datetime
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, SupportsFloat
+
+ROLES = ("id", "text", "rating", "polarity", "title", "product", "date", "topic", "recommendation")
+"""The fields of a document that a column of a table can fill."""
 
 
 class Polarity(StrEnum):
@@ -105,6 +109,17 @@ class SentenceSpan:
 
 
 @dataclass(frozen=True, slots=True)
+class TextSection:
+    """The stretch of a document's text that came from one of several columns, such as `Cons`."""
+
+    column: str
+    start: int
+    end: int
+    polarity: Polarity | None = None
+    """The side that the column's name suggests. It is a hint, and no gold label."""
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """A review or an article."""
 
@@ -127,6 +142,23 @@ class Document:
     """The document's grade for the topic, once judgements are joined."""
     metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """The columns that have no role, as JSON values."""
+    sections: tuple[TextSection, ...] = ()
+    """Where the text was put together from columns. An empty line parts them."""
+    recommendation: float | None = None
+    """The answer as it was given on a scale from 0 to 10, such as "would you recommend us?"."""
+
+    def __post_init__(self) -> None:
+        rating = self.rating
+        if rating is None or (type(rating) in (float, int) and 1 <= rating <= 5):
+            return
+        is_number = isinstance(rating, SupportsFloat) and not isinstance(rating, bool)
+        if not is_number or not (math.isnan(rating) or 1 <= rating <= 5):
+            raise ValueError(
+                f"The rating of document {self.id!r} is {rating!r}, not a number from 1 to 5. "
+                "Map other scales onto those stars, and give None for no rating."
+            )
+        # A frame holds NumPy's numbers, and NaN for an empty cell.
+        object.__setattr__(self, "rating", None if math.isnan(rating) else float(rating))
 
 
 @dataclass(frozen=True, slots=True)

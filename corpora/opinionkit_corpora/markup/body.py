@@ -16,12 +16,12 @@ _FLUSH_LINE = re.compile(r"\n\S")
 
 
 @dataclass(slots=True)
-class Mark:
+class Stretch:
     """A tag around some of the text. Its offsets are known once the text is finished."""
 
     tag: str
     attributes: Mapping[str, str]
-    children: list["Mark"] = field(default_factory=list)
+    children: list["Stretch"] = field(default_factory=list)
     start: int = -1
     end: int = -1
 
@@ -30,15 +30,15 @@ class Body:
     """Collects raw text and marks. A mark never starts or ends on the layout's white space."""
 
     def __init__(self) -> None:
-        self.marks: list[Mark] = []
+        self.marks: list[Stretch] = []
         self.raw: list[str] = []
         """The text since the last edge of a mark."""
         self._chunks: list[str] = []
-        self._edges: list[tuple[Mark, bool]] = []
-        self._open: list[Mark] = []
+        self._edges: list[tuple[Stretch, bool]] = []
+        self._open: list[Stretch] = []
 
     def open(self, tag: str, attributes: Mapping[str, str]) -> None:
-        mark = Mark(tag, dict(attributes))
+        mark = Stretch(tag, dict(attributes))
         (self._open[-1].children if self._open else self.marks).append(mark)
         self._open.append(mark)
         self._edge(mark, opens=True)
@@ -55,7 +55,7 @@ class Body:
             return _paragraphs(last, _BLANK_OR_INDENTED_LINE if indents else _BLANK_LINE)
         pieces: list[str] = []
         gaps: list[str] = []
-        waiting: list[tuple[Mark, bool]] = []
+        waiting: list[tuple[Stretch, bool]] = []
         length = 0
         for number, chunk in enumerate([*self._chunks, last]):
             if clean := _paragraphs(chunk, _BLANK_LINE):
@@ -70,7 +70,7 @@ class Body:
         _place(waiting, length, length)
         return "".join(pieces)
 
-    def _edge(self, mark: Mark, *, opens: bool) -> None:
+    def _edge(self, mark: Stretch, *, opens: bool) -> None:
         self._chunks.append("".join(self.raw))
         self.raw.clear()
         self._edges.append((mark, opens))
@@ -93,7 +93,7 @@ def _separator(before: str, gaps: list[str], after: str) -> str:
     return " " if gap else ""
 
 
-def _place(edges: list[tuple[Mark, bool]], before: int, after: int) -> None:
+def _place(edges: list[tuple[Stretch, bool]], before: int, after: int) -> None:
     """Put the edges that meet in one gap on its two sides: ends before it, and starts after."""
     ends = [number for number, (mark, opens) in enumerate(edges) if not opens and mark.start >= 0]
     for number, (mark, opens) in enumerate(edges):

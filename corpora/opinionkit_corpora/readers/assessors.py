@@ -15,7 +15,7 @@ from opinionkit_corpora.readers.workbooks import ExcelReader
 from opinionkit_corpora.records import Assessment, Document, Polarity, SentenceSpan
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.columns import chosen_columns, plain_name
-from opinionkit_corpora.tables.ratings import is_missing, parse_polarity
+from opinionkit_corpora.values.ratings import is_missing, parse_polarity
 
 _Names = Annotated[
     tuple[str, ...],

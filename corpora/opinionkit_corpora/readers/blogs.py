@@ -7,9 +7,9 @@ from typing import Any
 
 from lxml import etree
 
-from opinionkit_corpora.markup.articles import articles
 from opinionkit_corpora.markup.elements import Element, elements, opens_with
 from opinionkit_corpora.reader import Reader
+from opinionkit_corpora.readers.articles import articles
 from opinionkit_corpora.records import Document
 from opinionkit_corpora.source import Source
 

@@ -10,7 +10,7 @@ from opinionkit_corpora.reader import Reader
 from opinionkit_corpora.readers.delimited import delimited_cells
 from opinionkit_corpora.records import Document, SentenceSpan
 from opinionkit_corpora.source import Source
-from opinionkit_corpora.tables.ratings import Mark, parse_polarity, parse_verdict, to_stars
+from opinionkit_corpora.values.ratings import RawRating, parse_polarity, parse_verdict, to_stars
 
 _Line = tuple[int, list[str]]
 
@@ -37,7 +37,7 @@ class FinegrainedReader(Reader):
                     )
                 (_, identifier), (line, heading), *rest = review
                 stars = parse_verdict(heading[-1])
-                if len(identifier) != 1 or not isinstance(stars, Mark):
+                if len(identifier) != 1 or not isinstance(stars, RawRating):
                     raise BadRecordError("expected an id line, then the domain, a tab and stars.")
                 rating = to_stars(stars, source.options.scale)
                 sentences = []
@@ -91,7 +91,7 @@ class StrengthReader(Reader):
                     raise BadRecordError("expected three cells: an id, a rating and a sentence.")
                 identifier, rating, sentence = cells[:3]
                 mark = parse_verdict(rating)
-                if not isinstance(mark, Mark) or not -4 <= mark.value <= 4:
+                if not isinstance(mark, RawRating) or not -4 <= mark.value <= 4:
                     raise BadRecordError(f"the rating {excerpt(rating)} is not within -4 to 4.")
                 span = SentenceSpan(0, 0, rating=mark.value / 2, id=identifier)
                 yield identifier.rpartition("_")[0] or identifier, sentence, span

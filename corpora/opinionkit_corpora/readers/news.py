@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import ClassVar
 
 from opinionkit_corpora.ku.scheme import SCHEME_TAG
-from opinionkit_corpora.markup.articles import articles
 from opinionkit_corpora.markup.elements import (
     Element,
     elements,
@@ -15,6 +14,7 @@ from opinionkit_corpora.markup.elements import (
     whole_text,
 )
 from opinionkit_corpora.reader import Reader
+from opinionkit_corpora.readers.articles import articles
 from opinionkit_corpora.records import Document
 from opinionkit_corpora.source import Source
 

@@ -14,7 +14,7 @@ from opinionkit_corpora.reader import Reader
 from opinionkit_corpora.readers.hu_liu import sentence_with
 from opinionkit_corpora.records import Aspect, Document, SentenceSpan
 from opinionkit_corpora.source import Source
-from opinionkit_corpora.tables.ratings import parse_polarity
+from opinionkit_corpora.values.ratings import parse_polarity
 
 _XML_DECLARATION = re.compile(r"<\?xml[^<>]*>")
 

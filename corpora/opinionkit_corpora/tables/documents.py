@@ -13,9 +13,9 @@ from opinionkit_corpora.reader import Reader
 from opinionkit_corpora.records import Document, Polarity, Record
 from opinionkit_corpora.report import log
 from opinionkit_corpora.source import Source
-from opinionkit_corpora.tables.dates import parse_date
-from opinionkit_corpora.tables.ratings import STARS, Mark, parse_verdict, to_stars
 from opinionkit_corpora.tables.survey import Layout, Row, merged, survey
+from opinionkit_corpora.values.dates import parse_date
+from opinionkit_corpora.values.ratings import STARS, RawRating, parse_verdict, to_stars
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -91,7 +91,7 @@ def _verdicts(value: Mapping[str, object], layout: Layout) -> tuple[float | None
     for field in ("rating", "polarity"):
         cell = value.get(field)
         verdict = None if cell is None else parse_verdict(str(cell))
-        if not isinstance(verdict, Mark):
+        if not isinstance(verdict, RawRating):
             polarity = verdict or polarity
         elif signs := layout.labels.get(layout.columns[field]):
             polarity = signs[verdict.value]

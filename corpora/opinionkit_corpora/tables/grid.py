@@ -7,8 +7,8 @@ from itertools import chain, islice
 from opinionkit_corpora.errors import BadRecordError
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.columns import chosen_columns, found_columns
-from opinionkit_corpora.tables.ratings import is_missing
 from opinionkit_corpora.tables.survey import Row
+from opinionkit_corpora.values.ratings import is_missing
 
 Cells = Sequence[object]
 HEADER_ROWS = 30

@@ -8,8 +8,8 @@ from opinionkit_corpora.errors import BadRecordError, excerpt
 from opinionkit_corpora.records import Polarity
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.columns import USUAL_NAMES, chosen_columns, plain_name, usual_columns
-from opinionkit_corpora.tables.evidence import Evidence
-from opinionkit_corpora.tables.ratings import STARS, signed_labels
+from opinionkit_corpora.tables.profile import Profile
+from opinionkit_corpora.values.ratings import STARS, signed_labels
 
 Row = tuple[int, Mapping[str, object]]
 """A line number, and the cells by column name."""
@@ -49,18 +49,18 @@ def survey(source: Source, rows: Callable[[], Iterable[Row]]) -> Layout | None:
     return Layout(columns, spares, labels, scale, order)
 
 
-def _gathered(source: Source, rows: Iterable[Row]) -> dict[str, Evidence] | None:
+def _gathered(source: Source, rows: Iterable[Row]) -> dict[str, Profile] | None:
     fields = ("rating", "polarity", "date")
     given = [name for field, name in source.options.columns.items() if name and field in fields]
     telling = {*map(plain_name, given), *(name for field in fields for name in USUAL_NAMES[field])}
-    evidence: dict[str, Evidence] = {}
+    evidence: dict[str, Profile] = {}
     usual: set[str] = set()
     line = previous = None
     for line, cells in rows:
         for name, cell in cells.items():
             if name not in evidence:
                 graded = plain_name(name) in telling or str(len(evidence) + 1) in given
-                evidence[name] = Evidence(line, graded)
+                evidence[name] = Profile(line, graded)
                 if plain_name(name) in _USUAL:
                     usual.add(name)
             if cell is not None:
@@ -75,7 +75,7 @@ def _gathered(source: Source, rows: Iterable[Row]) -> dict[str, Evidence] | None
     return None if line is None else evidence
 
 
-def _columns(source: Source, evidence: Mapping[str, Evidence]) -> dict[str, str]:
+def _columns(source: Source, evidence: Mapping[str, Profile]) -> dict[str, str]:
     """Choose by name, and among the usual names by what the columns hold."""
     given = source.options.columns
     try:
@@ -95,7 +95,7 @@ def _columns(source: Source, evidence: Mapping[str, Evidence]) -> dict[str, str]
 
 
 def _spares(
-    source: Source, columns: Mapping[str, str], evidence: Mapping[str, Evidence]
+    source: Source, columns: Mapping[str, str], evidence: Mapping[str, Profile]
 ) -> dict[str, list[str]]:
     """Find the columns that take turns with the chosen ones, as where two exports were joined."""
     spares = {}
@@ -125,7 +125,7 @@ def merged(rows: Iterable[Row], spares: Mapping[str, list[str]]) -> Iterator[Row
 
 
 def _meanings(
-    source: Source, columns: Mapping[str, str], evidence: Mapping[str, Evidence]
+    source: Source, columns: Mapping[str, str], evidence: Mapping[str, Profile]
 ) -> tuple[dict[str, dict[float, Polarity]], tuple[float, float] | None]:
     """Decide which columns of numbers are labels, and on what scale the ratings are."""
     options = source.options
@@ -146,7 +146,7 @@ def _meanings(
     return labels, scale
 
 
-def _scale(source: Source, column: str, evidence: Evidence, *, labels: bool) -> tuple[float, float]:
+def _scale(source: Source, column: str, evidence: Profile, *, labels: bool) -> tuple[float, float]:
     marks = evidence.marks
     low, high = min(mark.value for mark in marks), max(mark.value for mark in marks)
     if named := _SCALE_IN_NAME.search(column):
@@ -178,7 +178,7 @@ def _scale(source: Source, column: str, evidence: Evidence, *, labels: bool) -> 
     )
 
 
-def _date_order(source: Source, evidence: Evidence) -> str | None:
+def _date_order(source: Source, evidence: Profile) -> str | None:
     certain = {min(orders): place for orders, place in evidence.orders.items() if len(orders) == 1}
     if len(certain) == 1:
         return min(certain)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from dateutil import parser
 
 from opinionkit_corpora.errors import BadRecordError, excerpt
-from opinionkit_corpora.tables.ratings import is_missing
+from opinionkit_corpora.values.ratings import is_missing
 
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)")
 _NUMERIC = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)(\2|,) ?(\d{4}|\d\d)(?!\d)")

@@ -8,13 +8,13 @@ from dataclasses import replace
 from opinionkit_corpora.errors import BadRecordError, excerpt
 from opinionkit_corpora.ku.scheme import SCHEME_TAG, breaches
 from opinionkit_corpora.ku.sentences import sentences_from_tags, with_tagged_polarity
-from opinionkit_corpora.markup.body import PARAGRAPH, Body, Mark
+from opinionkit_corpora.markup.body import PARAGRAPH, Body, Stretch
 from opinionkit_corpora.markup.dates import date_in_field, date_in_id
 from opinionkit_corpora.markup.elements import Element
 from opinionkit_corpora.markup.sgml import Handler, Parser, one_line
 from opinionkit_corpora.records import Document, OpinionSpan, OpinionTag, SentenceSpan
 from opinionkit_corpora.source import Source
-from opinionkit_corpora.tables.ratings import parse_polarity
+from opinionkit_corpora.values.ratings import parse_polarity
 
 _FIELD_OF_TAG = {
     **dict.fromkeys(("docno", "id"), "id"),
@@ -158,8 +158,8 @@ def _date(article: _Article, identifier: str) -> datetime.date | None:
     return (date_in_field(written) or date_in_id(identifier)) if written else None
 
 
-def _with_marks(document: Document, marks: list[Mark]) -> Document:
-    sentence_marks: list[Mark] = []
+def _with_marks(document: Document, marks: list[Stretch]) -> Document:
+    sentence_marks: list[Stretch] = []
     opinions = _opinions(marks, sentence_marks)
     if sentence_marks:
         bare = (SentenceSpan(mark.start, mark.end) for mark in sentence_marks)
@@ -172,7 +172,7 @@ def _with_marks(document: Document, marks: list[Mark]) -> Document:
     return replace(document, polarity=polarity, sentences=sentences, opinions=opinions)
 
 
-def _opinions(marks: list[Mark], sentence_marks: list[Mark]) -> tuple[OpinionSpan, ...]:
+def _opinions(marks: list[Stretch], sentence_marks: list[Stretch]) -> tuple[OpinionSpan, ...]:
     """Return the tree of Ku's tags, and move the `<s>` marks in it to `sentence_marks`."""
     spans: list[OpinionSpan] = []
     for mark in marks:
@@ -186,7 +186,7 @@ def _opinions(marks: list[Mark], sentence_marks: list[Mark]) -> tuple[OpinionSpa
     return tuple(spans)
 
 
-def _sentence(sentence: SentenceSpan, mark: Mark) -> SentenceSpan:
+def _sentence(sentence: SentenceSpan, mark: Stretch) -> SentenceSpan:
     given = {name: one_line(value) for name, value in mark.attributes.items()}
     flags = {"true": True, "false": False}
     return replace(

@@ -31,7 +31,7 @@ _DRAWN = re.compile(r"(?P<full>[★⭐*]{1,10})(?P<half>½?)(?P<empty>☆{0,9})"
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class RawRating:
     """A number in a rating column, with the best rating if the cell states it, as `4/5` does."""
 
     value: float
@@ -57,22 +57,22 @@ def parse_polarity(cell: object) -> Polarity | None:
 
 
 @lru_cache(maxsize=1024)
-def parse_verdict(cell: str) -> Mark | Polarity | None:
+def parse_verdict(cell: str) -> RawRating | Polarity | None:
     """Read one cell of a rating or label column."""
     if is_missing(cell):
         return None
     spelled = "".join(cell.split()).replace("\ufe0f", "")
     if drawn := _DRAWN.fullmatch(spelled):
         full, half, empty = map(len, drawn.groups())
-        return Mark(full + half / 2, full + half + empty if empty else None)
+        return RawRating(full + half / 2, full + half + empty if empty else None)
     spelled = _folded(cell)
     if polarity := _named_polarity(spelled):
         return polarity
     if match := _RATING.fullmatch(spelled.removeprefix("'")):
         value = _number(_NUMBER_WORDS.get(match["value"], match["value"]))
-        return Mark(value, _number(match["best"]) if match["best"] else None)
+        return RawRating(value, _number(match["best"]) if match["best"] else None)
     if (percent := spelled.removesuffix("%").strip()).isdecimal():
-        return Mark(float(percent), 100)
+        return RawRating(float(percent), 100)
     raise BadRecordError(f"{excerpt(cell)} is not a rating such as 4, 4.5, 4/5 or positive.")
 
 
@@ -85,7 +85,7 @@ def signed_labels(values: Iterable[float], *, labels: bool) -> dict[float, Polar
     return {-1: Polarity.NEGATIVE, 0: zero, 1: Polarity.POSITIVE}
 
 
-def to_stars(mark: Mark, scale: tuple[float, float] | None) -> float:
+def to_stars(mark: RawRating, scale: tuple[float, float] | None) -> float:
     """Map a rating linearly onto 1 to 5."""
     worst, best = scale or STARS
     if mark.best is not None and mark.best != max(worst, best):

@@ -6,22 +6,22 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from opinionkit_corpora.errors import BadRecordError
-from opinionkit_corpora.tables.dates import parse_date, possible_orders
-from opinionkit_corpora.tables.ratings import Mark, is_missing, parse_verdict
+from opinionkit_corpora.values.dates import parse_date, possible_orders
+from opinionkit_corpora.values.ratings import RawRating, is_missing, parse_verdict
 
 _DISTINCT_MARKS = 1000
 _SAMPLE = 50
 _NUMERAL = re.compile(r"[-+.,\d\s]+")
 
 
-class Evidence:
+class Profile:
     """The telling values of one column, each with the first line that has it."""
 
     def __init__(self, line: int, graded: bool) -> None:
         self.line = line
         self.beside: set[str] = set()
         """The columns with usual names that are filled in some row in which this one is."""
-        self.marks: dict[Mark, int] = {}
+        self.marks: dict[RawRating, int] = {}
         self.fit_stars: Counter[bool] = Counter()
         """How many marks could be stars, and how many could not."""
         self.orders: dict[frozenset[str], tuple[int, str]] = {}
@@ -39,7 +39,7 @@ class Evidence:
             return
         with suppress(BadRecordError):  # The second pass reports it.
             mark = parse_verdict(str(cell))
-            if isinstance(mark, Mark):
+            if isinstance(mark, RawRating):
                 self.fit_stars[mark.fits_stars] += 1
                 # Room is kept for marks that rule out stars, however late they come.
                 if len(self.marks) < _DISTINCT_MARKS * (1 if mark.fits_stars else 2):

@@ -1,0 +1,1 @@
+"""What one cell or field says: a rating, a polarity or a date."""
