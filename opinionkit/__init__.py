@@ -1,6 +1,14 @@
 """Sentence-level opinion mining. `__init__.pyi` lists the public names."""
 
-import lazy_loader
 
-# Imported on first use, so that the command line starts without NumPy, SciPy or pydantic.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+def __getattr__(name: str) -> object:
+    """Import on first use, so that the command can be stopped quietly from its first moment."""
+    import lazy_loader
+
+    find, _, names = lazy_loader.attach_stub(__name__, __file__)
+    globals().update(__getattr__=find, __all__=names)
+    return names if name == "__all__" else find(name)
+
+
+def __dir__() -> object:
+    return __getattr__("__all__")

@@ -55,6 +55,7 @@ def cli():
             argv, exit_.value.code or 0, stdout.getvalue(), stderr.getvalue()
         )
 
-    on_kill = signal.getsignal(signal.SIGTERM)
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     yield invoke
-    signal.signal(signal.SIGTERM, on_kill)
+    for number, handler in handlers.items():
+        signal.signal(number, handler)

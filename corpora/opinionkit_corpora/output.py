@@ -1,19 +1,27 @@
 """Writing files safely."""
 
 import bz2
+import errno
 import gzip
 import io
 import lzma
 import os
-import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import Any, BinaryIO, TextIO, TypeVar
 
 from opinionkit_corpora.errors import CorpusError
 
+DRAFT_PREFIX = ".opinionkit-"
+_COMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
+    # With no name or time inside, the same text gives the same bytes.
+    ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),
+    ".bz2": lambda file: bz2.BZ2File(file, "wb"),
+    ".xz": lambda file: lzma.LZMAFile(file, "wb"),  # noqa: SIM115 (closed with the text)
+}
 _Cell = TypeVar("_Cell")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
@@ -33,29 +41,40 @@ def without_formula_guard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and spreadsheet_safe(cell[1:]) == cell else cell
 
 
+def format_suffix(path: str | os.PathLike[str]) -> str:
+    """The suffix of a name in lower case, looking past one that stands for compression."""
+    name = Path(os.fspath(path).lower())
+    return (name.with_suffix("") if name.suffix in _COMPRESSORS else name).suffix
+
+
 @contextmanager
 def atomic_output(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     """Open a UTF-8 text file that appears whole, or not at all if the block raises.
 
     A name that ends in `.gz`, `.bz2` or `.xz` is compressed. Line ends are written as given.
     """
+    compressor = _COMPRESSORS.get(Path(path).suffix.lower())
+    with atomic_bytes(path) as file:
+        packed = compressor(file) if compressor else file
+        with io.TextIOWrapper(packed, "utf-8", "backslashreplace", newline="") as text:
+            yield text
+
+
+@contextmanager
+def atomic_bytes(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """As `atomic_output`, for bytes and with no compression."""
     given = Path(path)
     try:
         if given.exists() and not given.is_file():  # A pipe or a device cannot be replaced.
-            with _open_text(given, given.suffix) as stream:
-                yield stream
+            with given.open("wb") as file:
+                yield file
             return
-        target = given.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".opinionkit-{secrets.token_hex(6)}.tmp")
-        try:
-            with _open_text(draft, given.suffix) as stream:
-                yield stream
+        target = Path(os.path.realpath(given))
+        with drafted(target) as draft:
+            with draft.open("wb") as file:
+                yield file
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -64,15 +83,32 @@ def atomic_output(path: str | os.PathLike[str]) -> Iterator[TextIO]:
 
 
 @contextmanager
-def _open_text(path: Path, suffix: str) -> Iterator[TextIO]:
-    with path.open("wb") as file:
-        packed: Any = file
-        match suffix.lower():
-            case ".gz":  # With no name or time inside, the same text gives the same bytes.
-                packed = gzip.GzipFile("", "wb", 6, file, mtime=0)
-            case ".bz2":
-                packed = bz2.BZ2File(file, "wb")
-            case ".xz":
-                packed = lzma.LZMAFile(file, "wb")  # noqa: SIM115 (closed with the text)
-        with io.TextIOWrapper(packed, "utf-8", "backslashreplace", newline="") as text:
-            yield text
+def drafted(path: Path, outdated: Iterable[Path] = ()) -> Iterator[Path]:
+    """Yield a place for a file or a folder, which moves to `path` only if the block ends well.
+
+    Where both are folders, the draft's files move in and the `outdated` ones go. No other file
+    there is touched, even for a moment.
+    """
+    home = path if path.is_dir() else path.parent
+    home.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=home) as spare:
+        draft = Path(spare, "draft")
+        yield draft
+        if home != path or not draft.is_dir():
+            draft.replace(path)
+            return
+        with ExitStack() as undo:
+            for number, file in enumerate(outdated):
+                _move(file, Path(spare, str(number)), undo)
+            for file in sorted(filter(Path.is_file, draft.rglob("*"))):
+                _move(file, path / file.relative_to(draft), undo)
+            undo.pop_all()
+
+
+def _move(source: Path, target: Path, undo: ExitStack) -> None:
+    if os.path.lexists(target):
+        raise FileExistsError(errno.EEXIST, f"{target} is in the way")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    # Noted first, since Ctrl-C may come between the two lines.
+    undo.callback(lambda: source.exists() or target.rename(source))
+    source.rename(target)

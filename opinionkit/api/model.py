@@ -31,7 +31,10 @@ class Model:
         return self._fitted.config
 
     def predict(self, texts: Texts) -> list[SentenceResult]:
-        """Rate every sentence. A document's stars are used if it has them; gold labels never."""
+        """Rate every sentence. A document's stars are used if it has them; gold labels never.
+
+        `texts` may also be a pandas frame of reviews, or a series of texts.
+        """
         return list(self.stream(texts))
 
     def stream(self, texts: Texts) -> Iterator[SentenceResult]:

@@ -13,6 +13,7 @@ from opinionkit.answers.trends.periods import Period
 from opinionkit.answers.trends.trend import Trend, track
 from opinionkit.api.model import Model, engine_of
 from opinionkit.base.errors import OpinionKitError, suggest
+from opinionkit.base.layouts import check_output
 from opinionkit.config.registry import as_list
 from opinionkit.config.schema import Config
 from opinionkit.engine.findings import PhraseTable, packed_findings, phrase_table
@@ -116,6 +117,7 @@ class Run:
         self, path: str | os.PathLike[str], *, product: str | None = None, topic: str | None = None
     ) -> None:
         """Write the report as one HTML file. `save` does so too."""
+        check_output(path)
         page = render(self._index.scope(product, topic), self._phrases_of, self.config)
         with atomic_output(path) as file:
             file.write(page)

@@ -1,99 +1,158 @@
-"""Folders that appear whole or not at all, and say which format they are in."""
+"""Folders that appear whole or not at all, and say which format they are in.
+
+One may come from a stranger, and may hold its owner's other files.
+"""
 
 import json
-import tempfile
+import logging
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from opinionkit.base.errors import OpinionKitError
+from opinionkit_corpora import refuse_overwrite
+from opinionkit_corpora.output import DRAFT_PREFIX, drafted
+
+log = logging.getLogger(__name__)
+
+DAMAGE = (
+    AttributeError,
+    EOFError,
+    LookupError,
+    OSError,
+    RecursionError,
+    TypeError,
+    ValueError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+"""What comes of reading a file that is not as it was written."""
+_MAX_LISTED = 5
 
 
 @dataclass(frozen=True)
 class FolderFormat:
     kind: str
     number: int
+    signature: str
+    """A key of the header, which tells the marker from another program's file of that name."""
+    names: tuple[str, ...]
+    """What every such folder holds beside its marker."""
+    nested_files: Callable[[Path], Iterable[Path]]
 
     def marker(self, folder: Path) -> Path:
         return folder / f"{self.kind}.json"
 
-    def check_destination(self, folder: Path, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
+    def is_at(self, folder: Path) -> bool:
+        """Whether this version or an earlier one wrote the folder."""
+        try:
+            self._header(folder)
+        except (OpinionKitError, *DAMAGE):
+            return False
+        return True
+
+    def own_files(self, folder: Path) -> list[Path]:
+        """All that may be read or replaced there. A link, pipe or device among them is refused."""
+        named = [plain(folder, name) for name in (self.marker(folder).name, *self.names)]
+        return [path for path in (*named, *self.nested_files(folder)) if path.is_file()]
+
+    def check_destination(self, folder: Path, overwrite: bool, inputs: Iterable[str] = ()) -> None:
         """Refuse to write where something would be lost. Call it before any long work, too."""
-        if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        if not folder.exists() or (folder.is_dir() and not _other_entries(folder, [])):
             return
-        if not self.marker(folder).is_file():
+        if not self.is_at(folder):
             raise OpinionKitError(
-                f"{folder} exists and is not a {self.kind}, so it is never replaced. "
-                "Choose a new folder."
+                f"{folder} exists and is not a {self.kind} that this version can open, so it is "
+                "never replaced. Choose a new folder."
             )
         if not overwrite:
             raise OpinionKitError(
                 f"{folder} holds an earlier {self.kind}. Choose a new folder, "
                 "or replace it with --overwrite (overwrite=True in Python)."
             )
-        for path in inputs:
-            if path.resolve().is_relative_to(folder.resolve()):
-                raise OpinionKitError(
-                    f"Replacing {folder} would delete the input {path}. Choose another folder."
-                )
+        inputs = list(inputs)
+        for file in self.own_files(folder):
+            refuse_overwrite(file, inputs)
 
     @contextmanager
     def writing(self, folder: Path, overwrite: bool, header: dict[str, Any]) -> Iterator[Path]:
-        """Yield a draft to fill, which takes the folder's place if nothing goes wrong."""
+        """Yield a draft to fill, whose files replace the folder's own if nothing goes wrong.
+
+        The header is written last, so the block may add to it.
+        """
         self.check_destination(folder, overwrite)
-        folder = folder.resolve()
+        target = folder.resolve()
         try:
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as spare:
-                draft, earlier = Path(spare, "draft"), Path(spare, "earlier")
+            outdated = self.own_files(target)
+            kept = _other_entries(target, outdated) if outdated else []
+            with drafted(target, outdated) as draft:
                 draft.mkdir()
-                write_json(self.marker(draft), {"format": self.number, **header}, indent=1)
                 yield draft
-                try:
-                    if folder.exists():
-                        folder.rename(earlier)
-                    draft.rename(folder)
-                finally:
-                    if earlier.exists() and not folder.exists():
-                        earlier.rename(folder)
+                write_json(self.marker(draft), {"format": self.number, **header}, indent=1)
         except OSError as error:
             raise OpinionKitError(
                 f"Could not write {folder}: {error.strerror}. Nothing there was changed."
             ) from error
+        if kept:
+            more = f" and {len(kept) - _MAX_LISTED:,} more" * (len(kept) > _MAX_LISTED)
+            listed = ", ".join(kept[:_MAX_LISTED]) + more
+            log.warning("Kept what was no part of the earlier %s: %s", self.kind, listed)
 
     @contextmanager
     def reading(self, folder: Path) -> Iterator[dict[str, Any]]:
         """Yield the folder's header, and report any damage that the block runs into."""
-        if not self.marker(folder).is_file():
-            raise OpinionKitError(
-                f"{folder} is not a {self.kind}: it has no {self.kind}.json. "
-                "Name a folder that `opinionkit run` wrote."
-            )
         try:
-            header = read_json(self.marker(folder))
-            if header["format"] > self.number:
-                raise OpinionKitError(
-                    f"{folder} is in {self.kind} format {header['format']}, and this version "
-                    f"reads up to {self.number}. Upgrade opinionkit."
-                )
+            header = self._header(folder)
+            self.own_files(folder)
             yield header
-        except (
-            OSError,
-            EOFError,
-            LookupError,
-            TypeError,
-            ValueError,
-            zipfile.BadZipFile,
-            zlib.error,
-        ) as error:
+        except DAMAGE as error:
+            cause = error if type(error) is ValueError else f"{type(error).__name__}: {error}"
             raise OpinionKitError(
-                f"The {self.kind} in {folder} is damaged ({type(error).__name__}: {error}). "
+                f"The {self.kind} in {folder} is damaged or was edited ({cause}). "
                 "Copy it again, or repeat the run."
             ) from error
+
+    def _header(self, folder: Path) -> dict[str, Any]:
+        name = self.marker(folder).name
+        if not plain(folder, name).is_file():
+            raise OpinionKitError(
+                f"{folder} is not a {self.kind}: it has no {name}. "
+                "Name a folder that `opinionkit run` wrote."
+            )
+        header: dict[str, Any] = read_json(folder / name)
+        if header["format"] > self.number:
+            raise OpinionKitError(
+                f"{folder} is in {self.kind} format {header['format']}, and this version "
+                f"reads up to {self.number}. Upgrade opinionkit."
+            )
+        if header["format"] < 1 or self.signature not in header:
+            raise ValueError(f"{name} is not as opinionkit writes it")
+        return header
+
+
+def plain(folder: Path, name: str | Path) -> Path:
+    """The path of `name` in the folder, if neither it nor the way to it can lead elsewhere."""
+    path = folder
+    for part in Path(name).parts:
+        path /= part
+        if path.is_symlink() or (path.exists() and not (path.is_file() or path.is_dir())):
+            raise OpinionKitError(
+                f"{path} is a link, a pipe or a device, which is never followed inside a run or a "
+                "model. Remove it or, if you trust it, put a copy of its content in its place."
+            )
+    return path
+
+
+def _other_entries(folder: Path, own: list[Path]) -> list[str]:
+    folders = {folder, *(file.parent for file in own)}
+    others = {entry for each in folders for entry in each.iterdir()} - folders - set(own)
+    return sorted(
+        str(it.relative_to(folder)) for it in others if not it.name.startswith(DRAFT_PREFIX)
+    )
 
 
 def write_json(path: Path, value: Any, indent: int | None = None) -> None:

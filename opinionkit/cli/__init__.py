@@ -1,103 +1,45 @@
-"""The `opinionkit` command. Its modules import the rest only when a command runs."""
+"""The `opinionkit` command. It imports nothing slow before it can be stopped quietly."""
 
-import atexit
-import gc
-import logging
 import signal
 import sys
 
-import typer
 
-from opinionkit.base.errors import OpinionKitError
-from opinionkit.cli import (
-    cache,
-    config,
-    corpus,
-    evaluate,
-    explain,
-    plugins,
-    predict,
-    report,
-    run,
-    summarize,
-    tag,
-    track,
-    tune,
-)
-from opinionkit.cli.console import err, printable
-from opinionkit_corpora import CorpusError
-
-app = typer.Typer(
-    help="Learn the polarity and strength of every sentence from reviews and their stars.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # Typer takes a fifth of the start-up to load its panels.
-)
-app.command()(run.run)
-app.command()(predict.predict)
-app.command()(explain.explain)
-app.command()(summarize.summarize)
-app.command()(track.track)
-app.command()(report.report)
-app.command()(evaluate.evaluate)
-app.command()(tune.tune)
-app.add_typer(config.app, name="config")
-corpus.app.command()(tag.tag)
-app.add_typer(corpus.app, name="corpus")
-app.add_typer(plugins.app, name="plugins")
-app.add_typer(cache.app, name="cache")
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"opinionkit {version('opinionkit')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _global_flags(
-    version: bool = typer.Option(
-        False, "--version", callback=_print_version, is_eager=True, help="Show the version."
-    ),
-) -> None:
-    pass
-
-
-class _StandardError(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        warning = record.levelno >= logging.WARNING
-        err.print(printable(record.getMessage()), style="yellow" if warning else "dim")
-
-
-_MESSAGES = _StandardError()
-
-
-class _Killed(BaseException):
-    """Unwinds as Ctrl-C does, which removes drafts and stops workers.
+class _Stopped(BaseException):
+    """Unwinds the command, which removes drafts and stops workers.
 
     A SystemExit from inside a plugin would be taken for that plugin's fault.
     """
 
 
-def _on_kill(*_: object) -> None:
-    raise _Killed
-
-
 def main() -> None:
-    # Nearly all that a command allocates lives to its end, where searching it for garbage is waste.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-    for package in ("opinionkit", "opinionkit_corpora", "opinionkit_plugins"):
-        logging.getLogger(package).setLevel(logging.INFO)
-        logging.getLogger(package).addHandler(_MESSAGES)
-    signal.signal(signal.SIGTERM, _on_kill)
+    # A job that a shell starts in the background is meant to stay deaf to Ctrl-C.
+    heard = [it for it in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(it) != signal.SIG_IGN]
+    received: list[int] = []
+
+    def end_at_once_from_now() -> None:
+        for number in heard:
+            signal.signal(number, signal.SIG_DFL)
+
+    def stop(number: int, _: object) -> None:
+        end_at_once_from_now()
+        received.append(number)
+        sys.excepthook = lambda *_: None  # A library that is being imported may print the stop.
+        # Python drops what a finaliser or a callback raises, and the command would go on.
+        sys.unraisablehook = lambda _: signal.raise_signal(number)
+        raise _Stopped
+
+    end_at_once_from_now()
+    from opinionkit.cli.commands import run_command
+
     try:
-        app(prog_name="opinionkit")
-    except _Killed:
-        sys.exit(128 + signal.SIGTERM)
-    except (OpinionKitError, CorpusError, OSError) as error:
-        err.print(f"Error: {printable(str(error))}", style="red")
-        sys.exit(1)
+        try:
+            for number in heard:
+                signal.signal(number, stop)
+            run_command()
+        finally:
+            end_at_once_from_now()
+    except BaseException:
+        # On its way here, the stop may have been turned into any other error.
+        if received:
+            sys.exit(128 + received[0])
+        raise

@@ -1,14 +1,14 @@
 """`opinionkit config`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from opinionkit.base.errors import ConfigError
+from opinionkit.base.layouts import check_output
 from opinionkit.cli.configuring import ConfigFile, Overrides, Preset, chosen_config
-from opinionkit.cli.console import out, printable
+from opinionkit.cli.console import out, printable, utf8_stdout
 from opinionkit_corpora import atomic_output
 
 app = typer.Typer(help="Write and check configs.", no_args_is_help=True)
@@ -27,9 +27,11 @@ def init(
 
     if file and file.exists():
         raise ConfigError(f"{file} exists. Choose another name, or delete it first.")
+    if file:
+        check_output(file)
     text = annotated_toml(chosen_config(preset, None, overrides))
     if file is None:
-        sys.stdout.write(text)
+        utf8_stdout().write(text)
         return
     with atomic_output(file) as stream:
         stream.write(text)

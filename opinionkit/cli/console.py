@@ -1,7 +1,11 @@
 """Printing. Results go to standard output, and everything else to standard error."""
 
+import codecs
+import io
 import re
+import sys
 from collections.abc import Iterable, Sequence
+from typing import TextIO
 
 from rich import box
 from rich.console import Console
@@ -14,6 +18,28 @@ err = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _FIGURE = re.compile(r"[-+]?\d[-+\d.,%\s()\[\]]*|[-–]?")
+_STAND_INS = {"→": "->", "“": '"', "”": '"', "–": "-", "…": "..."}
+
+
+def tolerate_encoding() -> None:
+    """Spell out what the encoding of standard output has no room for, and carry on."""
+    codecs.register_error("opinionkit", _spell_out)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="opinionkit")
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    lacking = error.object[error.start : error.end]
+    return "".join(_STAND_INS.get(it) or ascii(it)[1:-1] for it in lacking), error.end
+
+
+def utf8_stdout() -> TextIO:
+    """Standard output, for the content of a file whose format is UTF-8 wherever it is made."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    return sys.stdout
 
 
 def printable(text: str) -> str:

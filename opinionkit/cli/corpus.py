@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -13,7 +12,8 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
-from opinionkit.cli.console import err, print_table, printable
+from opinionkit.base.layouts import check_output
+from opinionkit.cli.console import err, print_table, printable, utf8_stdout
 from opinionkit.cli.corpus_tables import print_agreement, print_summary, summarise
 from opinionkit.cli.reading import with_reader_flags
 from opinionkit_corpora import (
@@ -25,11 +25,11 @@ from opinionkit_corpora import (
     atomic_output,
     read_documents,
     read_records,
-    refuse_overwrite,
     to_native,
     write_documents,
 )
 from opinionkit_corpora.inputs import folder_entries
+from opinionkit_corpora.output import format_suffix
 
 app = typer.Typer(help="Look at, convert and compare corpora.", no_args_is_help=True)
 
@@ -148,7 +148,7 @@ def _annotations(inputs: list[str], reading: dict[str, Any]) -> dict[str, Iterab
 def protect(output: Path | None, inputs: list[str], reading: dict[str, Any]) -> None:
     if output:
         joined = (reading.get(name, ()) for name in ("topics", "judgements", "novel"))
-        refuse_overwrite(output, chain(inputs, *joined))
+        check_output(output, chain(inputs, *joined))
 
 
 def deliver(
@@ -168,7 +168,7 @@ def deliver(
 
 
 def _format_of(output: Path | None) -> str:
-    suffix = Path(re.sub(r"\.(gz|bz2|xz)$", "", str(output or "").lower())).suffix
+    suffix = format_suffix(output or "")
     if suffix in _UNWRITABLE_SUFFIXES:
         raise CorpusError(f"Cannot write {suffix} files. End the name in .jsonl or .csv.")
     return _FORMAT_OF_SUFFIX.get(suffix, "jsonl")
@@ -177,9 +177,7 @@ def _format_of(output: Path | None) -> str:
 def _destination(output: Path | None) -> AbstractContextManager[TextIO]:
     if output:
         return atomic_output(output)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
-    return nullcontext(_Terminal() if sys.stdout.isatty() else sys.stdout)
+    return nullcontext(_Terminal() if sys.stdout.isatty() else utf8_stdout())
 
 
 class _Terminal(io.StringIO):

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.layouts import check_output
 from opinionkit.cli.configuring import (
     ConfigFile,
     Overrides,
@@ -22,7 +23,6 @@ from opinionkit.cli.experimenting import (
     Folds,
     GoldInputs,
     Pooled,
-    check_output,
     domain_names,
 )
 from opinionkit.cli.reading import with_reader_flags
@@ -60,14 +60,13 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
     outputs: Annotated[
         list[Path] | None,
-        typer.Option("--output", metavar="FILE", help="Also write a .json, .md or .csv file."),
+        typer.Option("--output", metavar="FILE", help="Also write .json, .md or a table."),
     ] = None,
     reading: dict[str, Any],
 ) -> None:
     """Score a config or a model on gold sentences, beside baselines."""
     from opinionkit.api.model import load
     from opinionkit.base.progress import show_progress
-    from opinionkit.engine.model_folder import GENERAL
     from opinionkit.evaluation import evaluating
     from opinionkit.evaluation.tables import tables
     from opinionkit.evaluation.writing import writer_for
@@ -84,7 +83,7 @@ def evaluate(
     corpora = [corpus.path for corpus in config.corpora] if config else gold or []
     for output in outputs or ():
         writer_for(output)
-        check_output(output, [*corpora, strength, pairs, None if model == GENERAL else model])
+        check_output(output, [*corpora, strength, pairs, config_file])
     scoring: dict[str, Any] = {
         "domains": domain_names(domains),
         "strength": strength or (),

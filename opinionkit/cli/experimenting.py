@@ -1,13 +1,9 @@
 """The flags that `evaluate` and `tune` share."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
-
-from opinionkit.base.errors import OpinionKitError
-from opinionkit_corpora import refuse_overwrite
 
 GoldInputs = Annotated[
     list[str] | None,
@@ -30,10 +26,3 @@ Folds = Annotated[
 
 def domain_names(lists: Sequence[str] | None) -> list[str]:
     return [name.strip() for names in lists or () for name in names.split(",") if name.strip()]
-
-
-def check_output(output: Path, inputs: Iterable[str | Path | None]) -> None:
-    """Refuse a destination before the long work, and not after it."""
-    if output.is_dir():
-        raise OpinionKitError(f"{output} is a folder. Name a file to write.")
-    refuse_overwrite(output, filter(None, inputs))

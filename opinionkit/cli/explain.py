@@ -1,6 +1,5 @@
 """`opinionkit explain`."""
 
-import csv
 import sys
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
@@ -10,12 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.layouts import check_output
+from opinionkit.base.table_files import table_suffix, write_table
 from opinionkit.cli.answering import AsJson, Top, print_json
 from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles
 from opinionkit.cli.console import out, print_table, printable
 from opinionkit.cli.predict import Rating
 from opinionkit.cli.sentences import print_sentences
-from opinionkit_corpora import Document, atomic_output, spreadsheet_safe
+from opinionkit_corpora import Document
 
 if TYPE_CHECKING:
     from opinionkit.answers.explanation.explain import Explanation
@@ -43,7 +44,7 @@ def explain(
     ] = False,
     top: Top = 15,
     output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="With --learned, write them all as CSV.")
+        Path | None, typer.Option(metavar="FILE", help="With --learned, write them all as a table.")
     ] = None,
     model: ModelFolder = None,
     plugins: PluginFiles = None,
@@ -140,12 +141,10 @@ def _give_learned(
     phrases: Sequence["LearnedPhrase"], top: int, output: Path | None, as_json: bool
 ) -> None:
     if output:
-        if output.is_file() and output.suffix.lower() != ".csv":
-            raise OpinionKitError(f"{output} exists and is not CSV. Choose a name ending in .csv.")
-        with atomic_output(output) as file:
-            csv.writer(file).writerows(
-                [("text", "rating", "source"), *(map(spreadsheet_safe, row) for row in phrases)]
-            )
+        check_output(output)
+        if output.is_file() and not table_suffix(output):
+            raise OpinionKitError(f"{output} exists and is no table. Choose a name ending in .csv.")
+        write_table((it._asdict() for it in phrases), output, ("text", "rating", "source"), ".csv")
         print(printable(f"Wrote {len(phrases):,} words and phrases to {output}"), file=sys.stderr)
     if as_json:
         print_json(phrases)

@@ -9,10 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.layouts import check_output
 from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles, WorkerCount
 from opinionkit.cli.reading import with_reader_flags
 from opinionkit.cli.sentences import print_sentences
-from opinionkit_corpora import Document, atomic_output, read_documents, refuse_overwrite
+from opinionkit_corpora import Document, read_documents
 
 Rating = Annotated[
     float | None,
@@ -34,7 +35,8 @@ def predict(
     model: ModelFolder = None,
     plugins: PluginFiles = None,
     output: Annotated[
-        Path | None, typer.Option("--output", metavar="FILE", help="Write JSON Lines here.")
+        Path | None,
+        typer.Option("--output", metavar="FILE", help="Write .jsonl, .csv, .xlsx or .parquet."),
     ] = None,
     pipeline: PipelineName = "",
     workers: WorkerCount = 0,
@@ -43,6 +45,8 @@ def predict(
 ) -> None:
     """Rate new text with a saved model, or with the general one."""
     from opinionkit.api.model import load
+    from opinionkit.base.table_files import write_table
+    from opinionkit.engine.results import SentenceResult
 
     if not inputs and not texts:
         if sys.stdin.isatty():
@@ -53,7 +57,7 @@ def predict(
     if not all(text.strip() for text in texts or ()):
         raise OpinionKitError("--text is empty, so there is nothing to rate.")
     if output:
-        refuse_overwrite(output, inputs or ())
+        check_output(output, inputs or ())
     documents: Iterable[Document] = [
         Document(str(number), text, rating) for number, text in enumerate(texts or (), 1)
     ]
@@ -63,11 +67,9 @@ def predict(
         model, plugins=plugins or (), workers=workers, scheduler=scheduler, pipeline=pipeline
     )
     sentences = loaded.stream(documents)
-    lines = (sentence.to_json() + "\n" for sentence in sentences)
     if output:
-        with atomic_output(output) as file:
-            file.writelines(lines)
+        write_table((sentence._asdict() for sentence in sentences), output, SentenceResult._fields)
     elif sys.stdout.isatty():
         print_sentences(sentences)
     else:
-        sys.stdout.writelines(lines)
+        sys.stdout.writelines(sentence.to_json() + "\n" for sentence in sentences)

@@ -30,17 +30,18 @@ def run(
     overrides: Overrides = None,
     train: Train = None,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace an earlier run in that folder.")
+        bool, typer.Option("--overwrite", help="Replace an earlier run, and keep other files.")
     ] = False,
     reading: dict[str, Any],
 ) -> None:
     """Learn from reviews with stars, and rate every sentence."""
     from opinionkit.api.fitting import fit
+    from opinionkit.base.layouts import RUN_FOLDER, refuse_link_out
     from opinionkit.base.progress import show_progress
-    from opinionkit.store.runs import RUN_FOLDER
 
     config = chosen_config(preset, config_file, overrides, inputs, train, reading)
-    RUN_FOLDER.check_destination(folder, overwrite, (Path(c.path) for c in config.corpora))
+    refuse_link_out(folder)
+    RUN_FOLDER.check_destination(folder, overwrite, (corpus.path for corpus in config.corpora))
     with show_progress(err):
         finished = fit(config=config)
         finished.save(folder, overwrite=overwrite)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from opinionkit.base.errors import ConfigError, OpinionKitError
+from opinionkit.base.layouts import check_output
 from opinionkit.cli.configuring import ConfigFile, Overrides, Preset, Train, chosen_config
 from opinionkit.cli.console import err, out, print_table, printable
 from opinionkit.cli.experimenting import (
@@ -14,7 +15,6 @@ from opinionkit.cli.experimenting import (
     Folds,
     GoldInputs,
     Pooled,
-    check_output,
     domain_names,
 )
 from opinionkit.cli.reading import with_reader_flags

@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable, Mapping
 from importlib.metadata import entry_points, version
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import FiniteFloat, TypeAdapter
+from pydantic import Field, FiniteFloat, TypeAdapter
 
 from opinionkit.base.errors import OpinionKitError
-from opinionkit.base.folders import FolderFormat, read_json, write_json
+from opinionkit.base.folders import plain, read_json, write_json
+from opinionkit.base.layouts import MODEL_FOLDER, refuse_link_out
 from opinionkit.base.workers import Workers
 from opinionkit.config.schema import ComputeConfig, Config
 from opinionkit.engine.model import FittedModel
@@ -25,10 +26,12 @@ from opinionkit.text.needs import Needs
 from opinionkit.text.parsing import Parser
 from opinionkit.text.pipeline import Pipeline
 
-MODEL_FOLDER = FolderFormat("model", 1)
 GENERAL = "general"
 _GENERAL_FOLDER = Path(__file__).parent / GENERAL
 _WEIGHTS = TypeAdapter(dict[str, dict[str, FiniteFloat]])
+_TRUST = TypeAdapter(dict[str, FiniteFloat]).validate_python
+_PerPolarity = Annotated[list[FiniteFloat], Field(min_length=3, max_length=3)]
+_CORRECTION = TypeAdapter(dict[str, dict[str, _PerPolarity]]).validate_python
 
 
 def save_model(model: FittedModel, folder: Path, overwrite: bool) -> None:
@@ -42,6 +45,7 @@ def save_model(model: FittedModel, folder: Path, overwrite: bool) -> None:
         "agreement": combiner.star_trust and combiner.star_trust.weights,
         "correction": combiner.correction and combiner.correction.weights,
     }
+    refuse_link_out(folder)
     with MODEL_FOLDER.writing(folder, overwrite, header) as draft:
         write_json(draft / "weights.json", combiner.weights)
         (draft / "experts").mkdir()
@@ -69,8 +73,8 @@ def load_model(
             with blame(f"expert '{name}'", "in restore"):
                 expert.restore(state)
         parser = _parser(config, language, made.needs, pipeline)
-        star_trust = header["agreement"] and StarTrust(header["agreement"])
-        correction = header["correction"] and Correction(header["correction"])
+        star_trust = header["agreement"] and StarTrust(_TRUST(header["agreement"]))
+        correction = header["correction"] and Correction(_CORRECTION(header["correction"]))
         weights = _read_weights(path)
         combiner = Combiner(config, made.labels, weights, star_trust, correction)
         return FittedModel(
@@ -122,6 +126,7 @@ def read_state(stem: Path) -> dict[str, Any]:
 
 def _model_folder(folder: str | os.PathLike[str]) -> Path:
     if folder == GENERAL:
-        return _GENERAL_FOLDER
+        # Some installers make each file of a package a link.
+        return MODEL_FOLDER.marker(_GENERAL_FOLDER).resolve().parent
     path = Path(folder)
-    return path / "model" if MODEL_FOLDER.marker(path / "model").is_file() else path
+    return path / "model" if os.path.lexists(MODEL_FOLDER.marker(plain(path, "model"))) else path

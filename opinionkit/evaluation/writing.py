@@ -1,43 +1,44 @@
 """An evaluation as a file."""
 
-import csv
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TextIO
 
 from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.layouts import check_output
+from opinionkit.base.table_files import TABLE_SUFFIXES, table_suffix, write_table
 from opinionkit.evaluation.figures import Figures
 from opinionkit.evaluation.tables import tables
-from opinionkit_corpora import atomic_output, spreadsheet_safe
+from opinionkit_corpora import atomic_output
 
-_Writer = Callable[[Figures, TextIO], object]
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$]")
 
 
-def writer_for(path: str | os.PathLike[str]) -> _Writer:
-    writers: dict[str, _Writer] = {".json": _write_json, ".md": _write_markdown, ".csv": _write_csv}
-    if writer := writers.get(Path(path).suffix.lower()):
+def writer_for(path: str | os.PathLike[str]) -> Callable[[Figures, Path], None]:
+    writers = {".json": _write_json, ".md": _write_markdown}
+    if writer := _write_rows if table_suffix(path) else writers.get(Path(path).suffix.lower()):
         return writer
-    raise OpinionKitError(f"{path}: unknown kind of file. End the name in {', '.join(writers)}.")
+    known = ", ".join([*writers, *TABLE_SUFFIXES])
+    raise OpinionKitError(f"{path}: unknown kind of file. End the name in {known}.")
 
 
 def write_evaluation(evaluation: Figures, path: str | os.PathLike[str]) -> None:
-    write = writer_for(path)
+    check_output(path)
+    writer_for(path)(evaluation, Path(path))
+
+
+def _write_json(evaluation: Figures, path: Path) -> None:
     with atomic_output(path) as file:
-        write(evaluation, file)
+        print(evaluation.to_json(), file=file)
 
 
-def _write_json(evaluation: Figures, file: TextIO) -> None:
-    print(evaluation.to_json(), file=file)
-
-
-def _write_markdown(evaluation: Figures, file: TextIO) -> None:
-    for title, columns, rows in tables(evaluation):
-        lines = map(_markdown_row, [columns, ["---"] * len(columns), *rows])
-        print(f"## {title}", "", *lines, "", sep="\n", file=file)
+def _write_markdown(evaluation: Figures, path: Path) -> None:
+    with atomic_output(path) as file:
+        for title, columns, rows in tables(evaluation):
+            lines = map(_markdown_row, [columns, ["---"] * len(columns), *rows])
+            print(f"## {title}", "", *lines, "", sep="\n", file=file)
 
 
 def _markdown_row(cells: Iterable[str]) -> str:
@@ -45,13 +46,13 @@ def _markdown_row(cells: Iterable[str]) -> str:
     return f"| {' | '.join(escaped)} |"
 
 
-def _write_csv(evaluation: Figures, file: TextIO) -> None:
-    columns = "table", "name", "metric", "domain", "value", "low", "high", "p_value"
-    writer = csv.DictWriter(file, columns, extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    for table, name, metric, figure in _figures(evaluation):
-        row = {"table": table, "name": name, "metric": metric, **figure}
-        writer.writerow({column: spreadsheet_safe(cell) for column, cell in row.items()})
+def _write_rows(evaluation: Figures, path: Path) -> None:
+    columns = "domain", "value", "low", "high", "p_value"
+    rows = (
+        {"table": table, "name": name, "metric": metric} | {it: figure.get(it) for it in columns}
+        for table, name, metric, figure in _figures(evaluation)
+    )
+    write_table(rows, path)
 
 
 def _figures(evaluation: Figures) -> Iterator[tuple[str, str, str, dict[str, object]]]:

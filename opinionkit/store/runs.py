@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from opinionkit.base.folders import FolderFormat
+from opinionkit.base.layouts import REPORT, RUN_FOLDER, refuse_link_out
 from opinionkit.config.schema import Config
 from opinionkit.engine.findings import PhraseTable
 from opinionkit.engine.model import FittedModel
 from opinionkit.engine.model_folder import load_model, save_model
 from opinionkit.engine.results import Scores
+from opinionkit.store.consistency import check_mentions, check_scores, checksum
 from opinionkit.store.mentions import Mentions, read_mentions, write_mentions
-from opinionkit_corpora import read_documents, write_documents
+from opinionkit_corpora import CorpusError, Document, read_documents, write_documents
 
-RUN_FOLDER = FolderFormat("run", 1)
 _ARRAYS = ("sentence_counts", "spans", "ratings", "probabilities")
 
 
@@ -43,6 +43,7 @@ def write_run(
 ) -> None:
     scores = tables.scores
     header = {**tables.record, "documents": len(scores.documents), "sentences": len(scores.ratings)}
+    refuse_link_out(folder)
     with RUN_FOLDER.writing(folder, overwrite, header) as draft:
         (draft / "config.toml").write_text(tables.config.to_toml(), "utf-8")
         with (draft / "sentences.jsonl").open("w", encoding="utf-8", newline="\n") as file:
@@ -54,23 +55,33 @@ def write_run(
         write_mentions(draft, tables.mentions)
         listed = ",".join(f"[{row},{found}]" for row, found in sorted(phrases.items()))
         (draft / "phrases.json.gz").write_bytes(gzip.compress(f"[{listed}]".encode(), 1, mtime=0))
-        (draft / "report.html").write_bytes(page.encode(errors="backslashreplace"))
+        (draft / REPORT).write_bytes(page.encode(errors="backslashreplace"))
+        header["checksum"] = checksum(draft)
 
 
 def read_tables(folder: Path) -> Tables:
     with RUN_FOLDER.reading(folder) as header:
         config = Config.model_validate(tomllib.loads((folder / "config.toml").read_text("utf-8")))
-        documents = list(read_documents(folder / "documents.jsonl", "jsonl"))
+        documents = _read_documents(folder / "documents.jsonl")
         with (
             np.load(folder / "scores.npz") as arrays,
             np.load(folder / "contributions.npz") as parts,
         ):
             stored = {name: arrays[name] for name in _ARRAYS}
             scores = Scores(documents, **stored, contributions=dict(parts))
-        if len(documents) != len(scores.sentence_counts):
-            raise ValueError("documents.jsonl does not match scores.npz")
-        record = {key: value for key, value in header.items() if key != "format"}
-        return Tables(config, record, scores, read_mentions(folder))
+        check_scores(scores, folder, header)
+        mentions = read_mentions(folder)
+        check_mentions(mentions, scores)
+        record = {key: value for key, value in header.items() if key not in ("format", "checksum")}
+        return Tables(config, record, scores, mentions)
+
+
+def _read_documents(path: Path) -> list[Document]:
+    try:
+        return list(read_documents(path, "jsonl"))
+    except CorpusError as error:
+        # Its remedies are flags for reading a corpus, which do not apply to a run.
+        raise ValueError(f"{path.name} cannot be read") from error
 
 
 def read_phrases(folder: Path) -> PhraseTable:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from opinionkit.text.parsing import Parser
 from opinionkit.text.pipeline import Pipeline
 from opinionkit.text.sentence import Header, Review, Sentence
 from opinionkit.text.shard import Shard
-from opinionkit_corpora import Document, Polarity
+from opinionkit_corpora import Document, Polarity, read_documents
 
 R = TypeVar("R")
 
@@ -175,7 +175,20 @@ def analyse(
 
 def as_documents(items: Iterable[Document | str] | Document | str) -> Iterator[Document]:
     """Documents as they are, and each text as a document whose id counts from 1."""
-    for number, item in enumerate([items] if isinstance(items, Document | str) else items, 1):
+    for number, item in enumerate(_reviews_in(items), 1):
         if not isinstance(item, Document | str):
             raise TypeError(f"Item {number} is a {type(item).__name__}; give a str or a Document.")
         yield Document(str(number), item) if isinstance(item, str) else item
+
+
+def _reviews_in(items: Any) -> Iterable[object]:
+    """Iterating over a text would give its letters, and over a table the names of its columns."""
+    if isinstance(items, Document | str):
+        return [items]
+    if isinstance(items, Mapping):
+        raise TypeError("A mapping was given. Give its texts as a list, or make a pandas frame.")
+    if hasattr(items, "columns"):
+        return read_documents(items)
+    if hasattr(items, "notna"):  # A pandas series, in which a gap is a review with no text.
+        items = items.astype(object).where(items.notna(), "")
+    return iter(items)

@@ -2,13 +2,13 @@
 
 import json
 import logging
-import tempfile
 from pathlib import Path
 
 import numpy as np
 
 from opinionkit.base.cache import shard_folder
 from opinionkit.text.shard import Shard
+from opinionkit_corpora.output import drafted
 
 log = logging.getLogger(__name__)
 
@@ -33,11 +33,8 @@ def write_shard(key: str, shard: Shard) -> bool:
     path = _path(key)
     strings = np.frombuffer(json.dumps(shard.strings).encode(), np.uint8)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f"{key}-", dir=path.parent) as scratch:
-            draft = Path(scratch) / path.name
-            np.savez(draft, allow_pickle=False, **vars(shard) | {"strings": strings})
-            draft.replace(path)
+        with drafted(path) as draft, draft.open("wb") as file:
+            np.savez(file, allow_pickle=False, **vars(shard) | {"strings": strings})
     except OSError as error:
         log.warning("Going on without caching parses in %s: %s", path.parent, error.strerror)
         return False

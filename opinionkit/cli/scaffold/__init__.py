@@ -1,7 +1,6 @@
 """Starting a plugin's package from the templates."""
 
 import re
-import tempfile
 from importlib.metadata import version
 from pathlib import Path
 from string import Template
@@ -9,6 +8,7 @@ from string import Template
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.config.schema import ANNOTATIONS, BIGRAMS, DOCUMENT
 from opinionkit.plugin.discovery.installed import installed
+from opinionkit_corpora.output import drafted
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[_-][A-Za-z0-9]+)*")
@@ -43,12 +43,10 @@ def create_package(name: str, kind: str, parent: Path) -> Path:
         source.with_name("py.typed"): "",
         Path("tests", f"test_{'_'.join(words)}.py"): _fill(f"{kind}/test.py", values),
     }
-    with tempfile.TemporaryDirectory(prefix=f".{name}-", dir=parent) as spare:
-        draft = Path(spare, name)
+    with drafted(folder) as draft:
         for path, content in files.items():
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).write_text(content, "utf-8")
-        draft.rename(folder)
     return folder / source
 
 

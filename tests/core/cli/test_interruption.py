@@ -66,7 +66,8 @@ FILL_THE_DISK = """
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = [*folder.glob("[!.]*"), *folder.glob("[!.]*/**/*")]
+    return {path: path.read_bytes() for path in files if path.is_file()}
 
 
 def wait_until(condition):
@@ -128,14 +129,13 @@ def test_busy_workers_end_with_the_run(start, tmp_path, name):
     wait_until(lambda: all(map(has_ended, helpers)))
 
 
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_stop_while_writing_leaves_no_half_run(start, tmp_path, name):
     run = start(STALL_IN_WRITING)
     wait_until((tmp_path / "busy-writing").exists)
     assert "Traceback" not in stop(run, getattr(signal, name))
     # Only a kill that cannot be caught leaves the hidden draft behind.
-    left = (tmp_path / "runs").glob("[!.]*" if name == "SIGKILL" else "*")
-    assert [path.name for path in left] == ["earlier"]
+    assert len(list((tmp_path / "runs").rglob(".*"))) == (name == "SIGKILL")
 
 
 def test_a_kill_is_not_blamed_on_the_plugin_that_was_running(start, tmp_path):
@@ -151,4 +151,44 @@ def test_a_full_disk_is_one_message(start, tmp_path):
     assert run.returncode == 1
     assert "Could not write" in messages
     assert "Traceback" not in messages
-    assert [path.name for path in (tmp_path / "runs").iterdir()] == ["earlier"]
+    assert list((tmp_path / "runs").rglob(".*")) == []
+
+
+STOP_AT_AN_IMPORT = """
+    import os, signal, sys
+
+    class Finalised:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    class Interrupter:
+        def find_spec(self, name, *_):
+            if name == module:
+                sys.meta_path.remove(self)
+                try:
+                    Finalised() if how == "finaliser" else signal.raise_signal(signal.SIGINT)
+                except BaseException:
+                    if how == "disguised":
+                        sys.excepthook(*sys.exc_info())
+                        raise ImportError("as compiled modules do") from None
+                    raise
+
+    module, how = sys.argv.pop(1), sys.argv.pop(1)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    sys.meta_path.insert(0, Interrupter())
+    from opinionkit.cli import main
+    main()
+"""
+
+
+@pytest.mark.parametrize(
+    "moment", ["lazy_loader plain", "typer plain", "numpy disguised", "numpy finaliser"]
+)
+def test_ctrl_c_while_starting_is_quiet(moment):
+    script = textwrap.dedent(STOP_AT_AN_IMPORT)
+    command = [sys.executable, "-c", script, *moment.split(), "predict", "--text", "Good."]
+
+    done = subprocess.run(command, capture_output=True, text=True)
+
+    assert (done.stdout, done.stderr) == ("", "")
+    assert done.returncode in (128 + signal.SIGINT, -signal.SIGINT)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from opinionkit.cli import app
+from opinionkit.cli.commands import app
 
 DOCS = Path(__file__).parents[3] / "docs"
 KINDS = {"my_expert": "expert", "my-label": "label", "Near2": "similarity", "bars": "reader"}

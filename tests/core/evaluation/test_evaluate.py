@@ -212,7 +212,7 @@ def test_a_glob_that_the_shell_expanded_is_all_training_data(command, reviews, t
         ("", "No gold was given"),
         ("reviews.jsonl", "nothing to score"),
         ("gold.jsonl --domains novel", "Did you mean 'novels'?"),
-        ("gold.jsonl --output scores.xls", ".json, .md, .csv"),
+        ("gold.jsonl --output scores.xls", ".json, .md, .jsonl, .csv"),
         ("gold.jsonl --pairs pairs.csv --output pairs.csv", "is also an input"),
         ("gold.jsonl --train **/*.csv --output formats/reviews.csv", "is also an input"),
         ("gold.jsonl --model run --fine", "as it was saved"),

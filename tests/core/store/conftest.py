@@ -1,0 +1,19 @@
+import shutil
+
+import pytest
+
+
+@pytest.fixture
+def run(run_folder, tmp_path, monkeypatch):
+    """A copy of the sample's run, as `run` in an otherwise empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return shutil.copytree(run_folder, tmp_path / "run")
+
+
+@pytest.fixture
+def contents():
+    return lambda folder: {
+        str(path.relative_to(folder)): path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
