@@ -18,7 +18,7 @@ _COLUMNS = {"id": "document", "text": "text", "polarity": "polarity"}
 
 
 def worth_checking(scores: Scores, count: int) -> list[dict[str, Any]]:
-    """The sentences whose polarity is most in doubt, each from another review while there are any."""
+    """The sentences most in doubt, each from another review while there are any."""
     sentences = list(scores.sentences())
     reviews = np.repeat(np.arange(len(scores.documents)), scores.sentence_counts).tolist()
     sureness = scores.probabilities.max(axis=1)

@@ -14,6 +14,8 @@ from opinionkit.answers.trends.trend import Trend, track
 from opinionkit.api.label_sheets import worth_checking
 from opinionkit.api.model import Model, engine_of
 from opinionkit.base.errors import OpinionKitError, suggest
+from opinionkit.base.layouts import check_output
+from opinionkit.base.table_files import write_table
 from opinionkit.config.registry import as_list
 from opinionkit.config.schema import Config
 from opinionkit.engine.findings import PhraseTable, packed_findings, phrase_table
@@ -117,6 +119,7 @@ class Run:
         self, path: str | os.PathLike[str], *, product: str | None = None, topic: str | None = None
     ) -> None:
         """Write the report as one HTML file. `save` does so too."""
+        check_output(path)
         page = render(self._index.scope(product, topic), self._phrases_of, self.config)
         with atomic_output(path) as file:
             file.write(page)
@@ -127,8 +130,9 @@ class Run:
             raise OpinionKitError(
                 f"{path} exists, and may hold somebody's work. Choose a new name."
             )
+        check_output(path)
         rows = worth_checking(self._scores, count)
-        write_table(rows, path)
+        write_table(rows, path, default=".csv")
         return len(rows)
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:

@@ -227,12 +227,9 @@ def _answers(name: str, sentences: Sequence[Sentence], expert: Expert) -> list[A
     return answers
 
 
-def _span(sentence: Sentence, phrase: Phrase) -> object:
-    if phrase.span is sentence:
-        return "the sentence"
-    if isinstance(phrase.span, slice):
-        return sentence.text[phrase.span]
-    return [getattr(token, "text", None) for token in phrase.tokens]
+def _span(sentence: Sentence, phrase: Phrase) -> list[str]:
+    span = slice(0, len(sentence.text)) if phrase.span is sentence else phrase.span
+    return [sentence.text[start:end] for start, end in offsets(span)]
 
 
 def _compare(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, overload
 
 from opinionkit.text.cleaning import clean
-from opinionkit_corpora import Polarity
+from opinionkit_corpora import Polarity, TextSection
 
 
 class Token(NamedTuple):
@@ -43,6 +43,8 @@ class Header(NamedTuple):
     topic: str | None = None
     metadata: Mapping[str, Any] = {}
     """Every other column, by its name."""
+    sections: Sequence[TextSection] = ()
+    """Where the text was put together from several columns, such as pros and cons."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -25,8 +25,8 @@ from opinionkit.engine.experiment import Experiment
 from opinionkit.engine.observing import observe
 from opinionkit.mem.combiner import Combiner
 from opinionkit.mem.evidence import Verdicts
-from opinionkit_corpora import SentenceSpan, read_documents
-from training.examples import HELD_OUT, MIXED, UNREADABLE, data_folder, labelled_reviews
+from opinionkit_corpora import SentenceSpan, TextSection, read_documents
+from training.examples import HELD_OUT, MIXED, UNREADABLE, data_folder, labelled_reviews, reviews_of
 
 log = logging.getLogger(__name__)
 
@@ -50,12 +50,24 @@ def held_out() -> list[Document]:
             review["id"],
             review["text"],
             review["rating"],
+            sections=_pros_and_cons(reviews_of(review["source"])[review["id"]]),
             sentences=tuple(
                 SentenceSpan(*it["span"], polarity(it["grade"])) for it in review["sentences"]
             ),
         )
         for review in labelled_reviews(HELD_OUT)
     ]
+
+
+def _pros_and_cons(review: Mapping[str, Any]) -> tuple[TextSection, ...]:
+    """Reviews of employers keep the two columns that their text was made from."""
+    if not (review.get("pros") and review.get("cons")):
+        return ()
+    middle, end = len(review["pros"]), len(review["text"])
+    return (
+        TextSection("pros", 0, middle, Polarity.POSITIVE),
+        TextSection("cons", middle, end, Polarity.NEGATIVE),
+    )
 
 
 def fit(preset: str) -> None:

@@ -63,10 +63,8 @@ def main() -> None:
     for name, source in _DOMAINS.items():
         others = [it for it in pool if not it.source.startswith(source)][: _SIZES[-1]]
         own = [it for it in test if it.source.startswith(source)]
-        print(
-            f"{_SIZES[-1]:,} without {name}, on {name}: {100 * np.mean(_is_right(others, own)):.1f}",
-            flush=True,
-        )
+        accuracy = 100 * np.mean(_is_right(others, own))
+        print(f"{len(others):,} labels without {name}, on {name}: {accuracy:.1f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ _SHARED_LETTERS = 25
 
 
 def drawn(name: str) -> list[tuple[str, dict[str, Any], list[Sentence]]]:
-    """New reviews, evenly over domains and stars, and none that shares a sentence with gold data."""
+    """New reviews, evenly over domains and stars. None shares a sentence with gold data."""
     done = {_letters(it["text"]) for it in labelled_reviews(path.stem for path in LABELS.iterdir())}
     gold, chance = set(_gold_sentences()), random.Random(name)
     files = [*data_folder().glob("reviews/*.gz"), *data_folder().glob("domains/*.gz")]

@@ -1,7 +1,7 @@
 import pytest
 
-from opinionkit import Document, analyse
-from opinionkit_corpora import SentenceSpan
+from opinionkit import Document, Polarity, analyse, load
+from opinionkit_corpora import SentenceSpan, TextSection
 from opinionkit_plugins.experts.heuristic import Heuristic
 
 SIGNS = {"positive": "+", "negative": "-", "other": "0", None: "."}
@@ -44,3 +44,16 @@ def test_both_lists_in_one_given_sentence():
     ).sentences()
     found = [(it.tokens[0].text, it.polarity) for it in Heuristic().phrases(sentence)]
     assert found == [("light", "positive"), ("loud", "negative")]
+
+
+def test_a_column_of_cons_counts_against_what_is_in_it():
+    text = "Hours\n\nHours\n\nHours"
+    columns = [("Pros", Polarity.POSITIVE), ("Cons", Polarity.NEGATIVE), ("Advice", None)]
+    sections = tuple(
+        TextSection(name, 7 * n, 7 * n + 5, side) for n, (name, side) in enumerate(columns)
+    )
+
+    pros, cons, advice = load().predict(Document("1", text, sections=sections))
+
+    assert (pros.polarity, cons.polarity) == ("positive", "negative")
+    assert pros.rating > advice.rating > cons.rating

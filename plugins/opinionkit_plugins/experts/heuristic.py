@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 import opinionkit
-from opinionkit import Expert, Language, Phrase, Polarity, Sentence
+from opinionkit import Expert, Language, Phrase, Polarity, Sentence, Token
 
 _BULLET = re.compile(r"[-*+•·]|\(?\d{1,2}[.)、]")
 _LINE_BREAK = re.compile(r"\r\n|[\r\n]|<(?:br|/p|/li)\b[^<>]{0,20}>", re.IGNORECASE)
@@ -35,9 +35,10 @@ class _Item(NamedTuple):
 
 
 class Heuristic(Expert):
-    """Takes what is listed under "Pros" as positive and under "Cons" as negative."""
+    """Takes a list or a column of "Pros" as positive, and one of "Cons" as negative."""
 
     name = "heuristic"
+    needs = "sentences"
     judges_by = "the list or column that it is in"
 
     class Options(opinionkit.Options):
@@ -47,14 +48,32 @@ class Heuristic(Expert):
     def phrases(self, sentence: Sentence) -> Iterator[Phrase]:
         if not sentence.siblings:
             return
-        for start, end, polarity in _items(self._reader, sentence.siblings[0])[sentence.index]:
-            if span := [token for token in sentence if start <= token.start < end]:
+        items = _in_column(sentence) or _items(self._reader, sentence.siblings[0])[sentence.index]
+        for start, end, polarity in items:
+            if span := _span(sentence, start, end):
                 listed = "pros" if polarity is Polarity.POSITIVE else "cons"
                 yield Phrase(span, polarity=polarity, features={f"list={listed}": 1.0})
 
     @cached_property
     def _reader(self) -> "_ListReader":
         return _ListReader(self.language, self.options.max_sentences)
+
+
+def _in_column(sentence: Sentence) -> list[_Item]:
+    return [
+        _Item(0, len(sentence.text), section.polarity)
+        for section in sentence.header.sections
+        if section.start <= sentence.start < section.end
+        and section.polarity in (Polarity.POSITIVE, Polarity.NEGATIVE)
+    ]
+
+
+def _span(sentence: Sentence, start: int, end: int) -> list[Token] | slice:
+    """Tokens wherever another plugin has had them found."""
+    if sentence.tokens:
+        return [token for token in sentence if start <= token.start < end]
+    text = sentence.text[start:end]
+    return slice(end - len(text.lstrip()), start + len(text.rstrip()))
 
 
 @lru_cache(maxsize=1)

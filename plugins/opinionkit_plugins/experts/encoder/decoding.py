@@ -109,7 +109,7 @@ def _spans(
 
 
 def _pairs(terms: _Spans, phrases: _Spans) -> tuple[_Numbers, _Numbers]:
-    """Each term with its best phrase and any other that it is linked to. The rest have the term -1."""
+    """Each term with its best phrase and any other linked to it. The rest have the term -1."""
     term, phrase = np.nonzero(terms.rows[:, None] == phrases.rows)
     links = (terms.means[term, layout.AS_TERM] * phrases.means[phrase, layout.AS_PHRASE]).sum(
         axis=1

@@ -57,7 +57,9 @@ class Encoder(Expert):
         return {}
 
     def batch(self, sentences: Sequence[Sentence]) -> Iterator[list[Phrase]]:
-        texts = [sentence.plain for sentence in sentences]
+        # `large` is too slow for the reviews that are only learned from.
+        slow = self.options.network == "large"
+        texts = [it.plain if it.requested or not slow else "" for it in sentences]
         readings = self.read(texts)
         logits = np.array([reading[0, layout.GRADE] for reading in readings]) / SCALE
         shares = decoding.softmax(logits.reshape(len(texts), layout.GRADE.stop))
