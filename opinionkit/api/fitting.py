@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from opinionkit.answers.aspects.extraction import find_mentions
+from opinionkit.answers.themes.extraction import find_mentions
 from opinionkit.api.inputs import Inputs, read_corpora, read_inputs
 from opinionkit.api.label_sheets import with_labels
 from opinionkit.api.run import Run

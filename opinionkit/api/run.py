@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from opinionkit.answers.aspects.scope import Grouping, Index
+from opinionkit.answers.themes.scope import Grouping, Index
 from opinionkit.answers.explanation.explain import Explanation, explain_scores, scores_of
 from opinionkit.answers.summary.summarize import Answer, Summary, answer, summarize
 from opinionkit.answers.trends.periods import Period

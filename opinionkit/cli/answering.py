@@ -12,7 +12,7 @@ from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli.console import err, printable
 
 if TYPE_CHECKING:
-    from opinionkit.answers.aspects.scope import Grouping
+    from opinionkit.answers.themes.scope import Grouping
     from opinionkit.answers.trends.trend import Rise
     from opinionkit.api.run import Run
 
@@ -32,7 +32,7 @@ def selections(
     run: "Run", by: "Grouping | None", limit: int, product: str | None, topic: str | None
 ) -> list[dict[str, Any]]:
     """The product and topic of each answer that the flags ask for."""
-    from opinionkit.answers.aspects.scope import missing
+    from opinionkit.answers.themes.scope import missing
     from opinionkit.api.run import index_of
 
     chosen = {"product": product, "topic": topic}

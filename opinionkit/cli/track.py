@@ -23,7 +23,7 @@ from opinionkit.cli.answering import (
 from opinionkit.cli.console import out, print_table, printable
 
 if TYPE_CHECKING:
-    from opinionkit.answers.aspects.scope import Grouping
+    from opinionkit.answers.themes.scope import Grouping
     from opinionkit.answers.trends.trend import Change, Trend, TrendPoint
 
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -20,6 +20,8 @@ from opinionkit.engine.model import FittedModel
 from opinionkit.engine.model_folder import stored_weights
 from opinionkit.engine.observing import gold_signs, observe
 from opinionkit.engine.provenance import provenance
+from opinionkit.engine.opinions import Opinions
+from opinionkit.engine.targets import TargetFinder
 from opinionkit.engine.results import Scores
 from opinionkit.engine.word_features import word_sources
 from opinionkit.mem.combiner import Combiner
@@ -82,6 +84,7 @@ class Experiment:
         self._experts: dict[Hashable, Expert] = {}
         self._evidence: dict[Hashable, Evidence] = {}
         self._findings: dict[Hashable, list[str]] = {}
+        self._opinions: dict[Hashable, Opinions] = {}
         self._graphs: dict[Hashable, sparse.csr_array] = {}
 
     def fit(self, config: Config | None = None, annotations: Floats | None = None) -> Fit:
@@ -120,7 +123,12 @@ class Experiment:
         )
         record = provenance(self.parts, config, model.packages)
         record |= {"rounds": solution.rounds, "converged": solution.converged}
-        return Fit(model, Scores.of(self.requested, rated), record)
+        given = {
+            name: self._opinions[_key(config, "experts", name, expert)]
+            for name, expert in plugins.experts.items()
+        }
+        opinions = model.filer.gather(given, sentence_counts(self.requested).sum())
+        return Fit(model, Scores.of(self.requested, rated, opinions), record)
 
     def analyse(self, needs: Needs) -> None:
         """Analyse the text further, if that is more than has been needed so far."""
@@ -171,9 +179,10 @@ class Experiment:
             with blame_unsendable(asked):
                 blocks = list(self.corpus(config).map(question, "Asking the experts"))
             for name in missing:
-                self._evidence[keys[name]] = Evidence.stack([its.pop(name) for its, _ in blocks])
+                self._evidence[keys[name]] = Evidence.stack([it.evidence.pop(name) for it in blocks])
             for name in asked:
-                self._findings[keys[name]] = [one for _, its in blocks for one in its.pop(name)]
+                self._findings[keys[name]] = [one for it in blocks for one in it.findings.pop(name)]
+                self._opinions[keys[name]] = Opinions.stack([it.opinions[name] for it in blocks])
         return {name: self._evidence[key] for name, key in keys.items()}
 
     def _graph(self, config: Config, plugins: Plugins, weights: Floats) -> sparse.csr_array | None:
@@ -203,16 +212,28 @@ class Experiment:
         return np.repeat(np.array(weights), sentence_counts(parts))
 
 
+class _Block(NamedTuple):
+    """What each expert said of some reviews."""
+
+    evidence: dict[str, Evidence]
+    findings: dict[str, list[str]]
+    opinions: dict[str, Opinions]
+
+
 def _ask_about(
     experts: Mapping[str, Expert],
     sources: Sequence[str],
     language: Language,
     reviews: Sequence[Review],
-) -> tuple[dict[str, Evidence], dict[str, list[str]]]:
+) -> _Block:
     sentences = [sentence for review in reviews for sentence in review.sentences]
     replies = ask(experts, sentences)
-    evidence = gather(replies, sources, sentences, language)
-    return evidence, {name: packed_findings(reply) for name, reply in replies.items()}
+    finder = TargetFinder(language)
+    return _Block(
+        gather(replies, sources, sentences, language),
+        {name: packed_findings(reply) for name, reply in replies.items()},
+        {name: Opinions.of(reply, finder) for name, reply in replies.items()},
+    )
 
 
 def _key(config: Config, section: str, name: str, plugin: Plugin) -> Hashable:

@@ -2,12 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 from opinionkit.base.workers import Workers
 from opinionkit.config.schema import Config
 from opinionkit.engine.asking import Reply, ask, gather
 from opinionkit.engine.observing import observe
+from opinionkit.config.themes import Theme
+from opinionkit.engine.filing import Filer
+from opinionkit.engine.opinions import Opinions
+from opinionkit.engine.targets import TargetFinder
 from opinionkit.engine.results import Scores
 from opinionkit.engine.word_features import word_sources
 from opinionkit.mem.combiner import Combiner
@@ -42,10 +47,20 @@ class FittedModel:
     packages: Mapping[str, Mapping[str, str]]
     """The package and version of each plugin, by its table in the config."""
     workers: Workers
+    themes: tuple[Theme, ...] = ()
+    """If it has none of its own, opinions go under the headings that an expert knows."""
 
     @property
     def config(self) -> Config:
         return self.combiner.config
+
+    @cached_property
+    def filer(self) -> Filer:
+        return Filer(self.experts, self.parser.language)
+
+    @cached_property
+    def _finder(self) -> TargetFinder:
+        return TargetFinder(self.parser.language)
 
     def read(self, documents: Sequence[Document], needs: Needs = "sentences") -> Reading:
         """`needs` is the caller's own, beyond those of the experts."""
@@ -57,7 +72,11 @@ class FittedModel:
         return Reading(part, sentences, replies, observe([part], evidence))
 
     def rate(self, reading: Reading) -> Scores:
-        return Scores.of([reading.part], self.combiner.rate(reading.seen))
+        filer = self.filer
+        given = {name: Opinions.of(it, self._finder) for name, it in reading.replies.items()}
+        opinions = filer.gather(given, len(reading.sentences))
+        opinions = filer.file(opinions, self.themes or filer.headings)
+        return Scores.of([reading.part], self.combiner.rate(reading.seen), opinions)
 
     def score(self, documents: Sequence[Document]) -> Scores:
         return self.rate(self.read(documents))

@@ -14,6 +14,7 @@ from opinionkit.base.folders import plain, read_json, write_json
 from opinionkit.base.layouts import MODEL_FOLDER, refuse_link_out
 from opinionkit.base.workers import Workers
 from opinionkit.config.schema import ComputeConfig, Config
+from opinionkit.config.themes import Theme
 from opinionkit.engine.model import FittedModel
 from opinionkit.engine.stored_plugins import StoredRegistry
 from opinionkit.mem.combiner import Combiner
@@ -32,6 +33,7 @@ _WEIGHTS = TypeAdapter(dict[str, dict[str, FiniteFloat]])
 _TRUST = TypeAdapter(dict[str, FiniteFloat]).validate_python
 _PerPolarity = Annotated[list[FiniteFloat], Field(min_length=3, max_length=3)]
 _CORRECTION = TypeAdapter(dict[str, dict[str, _PerPolarity]]).validate_python
+_THEMES = TypeAdapter(tuple[Theme, ...])
 
 
 def save_model(model: FittedModel, folder: Path, overwrite: bool) -> None:
@@ -44,6 +46,7 @@ def save_model(model: FittedModel, folder: Path, overwrite: bool) -> None:
         "language": model.parser.language.model_dump(mode="json"),
         "agreement": combiner.star_trust and combiner.star_trust.weights,
         "correction": combiner.correction and combiner.correction.weights,
+        "themes": model.themes,
     }
     refuse_link_out(folder)
     with MODEL_FOLDER.writing(folder, overwrite, header) as draft:
@@ -77,9 +80,12 @@ def load_model(
         correction = header["correction"] and Correction(_CORRECTION(header["correction"]))
         weights = _read_weights(path)
         combiner = Combiner(config, made.labels, weights, star_trust, correction)
-        return FittedModel(
-            combiner, made.experts, parser, header["plugins"], Workers(workers, scheduler)
-        )
+        machines, themes = Workers(workers, scheduler), stored_themes(header)
+        return FittedModel(combiner, made.experts, parser, header["plugins"], machines, themes)
+
+
+def stored_themes(header: Mapping[str, Any]) -> tuple[Theme, ...]:
+    return _THEMES.validate_python(header.get("themes", ()))
 
 
 def _parser(config: Config, language: Language, needs: Needs, pipeline: str) -> Parser:

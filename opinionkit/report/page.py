@@ -12,7 +12,7 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from opinionkit.answers.aspects.scope import Index, Scope, missing
+from opinionkit.answers.themes.scope import Index, Scope, missing
 from opinionkit.answers.explanation.plain_parts import plain_parts
 from opinionkit.answers.explanation.reasons import REASONS, reason_for
 from opinionkit.base.scale import Floats

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from opinionkit.answers.aspects.scope import Grouping, Scope
+from opinionkit.answers.themes.scope import Grouping, Scope
 from opinionkit.report.views import View
 
 _GROUPINGS: tuple[Grouping, ...] = ("product", "topic")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from opinionkit.answers.aspects.scope import Scope
+from opinionkit.answers.themes.scope import Scope
 from opinionkit.answers.summary.summarize import AspectOpinion, summarize
 from opinionkit.answers.trends.periods import Timeline
 from opinionkit.answers.trends.statistics import share_interval

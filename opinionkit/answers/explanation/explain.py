@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -108,15 +107,7 @@ def scores_of(scores: Scores, identifier: str) -> Scores:
             f"The run has no document '{identifier}'. Its ids are in sentences.jsonl, "
             f"and begin {known}."
         )
-    rows = np.repeat(chosen, scores.sentence_counts)
-    return Scores(
-        list(compress(documents, chosen)),
-        scores.sentence_counts[chosen],
-        scores.spans[rows],
-        scores.ratings[rows],
-        scores.probabilities[rows],
-        {name: parts[rows] for name, parts in scores.contributions.items()},
-    )
+    return scores.of_documents(chosen)
 
 
 def _entries(features: Features) -> Iterator[tuple[int, str, float]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from opinionkit.answers.aspects.scope import Index
+from opinionkit.answers.themes.scope import Index
 from opinionkit.base.scale import Floats
 from opinionkit.store.mentions import Rows
 

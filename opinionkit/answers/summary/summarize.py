@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from opinionkit.answers.aspects.scope import Scope
-from opinionkit.answers.aspects.search import search
+from opinionkit.answers.themes.scope import Scope
+from opinionkit.answers.themes.search import search
 from opinionkit.answers.summary.quotes import Quote, quotes
 from opinionkit.answers.trends.periods import Timeline
 from opinionkit.answers.trends.trend import DECIMALS, Rise, date_notes, once_a_sentence, rise

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from opinionkit.answers.aspects.scope import Numbers, Scope
+from opinionkit.answers.themes.scope import Numbers, Scope
 from opinionkit.base.errors import OpinionKitError, suggest
 
 Period: TypeAlias = Literal["day", "week", "month", "quarter", "year"]

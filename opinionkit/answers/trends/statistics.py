@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtrc, ndtri, stdtrit
 
-from opinionkit.answers.aspects.scope import Numbers
+from opinionkit.answers.themes.scope import Numbers
 from opinionkit.base.scale import Floats
 
 LEVEL = 0.05

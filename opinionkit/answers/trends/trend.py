@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import stdtr
 
-from opinionkit.answers.aspects.scope import Numbers, Scope, missing
-from opinionkit.answers.aspects.search import search
+from opinionkit.answers.themes.scope import Numbers, Scope, missing
+from opinionkit.answers.themes.search import search
 from opinionkit.answers.trends.periods import Period, Timeline
 from opinionkit.answers.trends.statistics import (
     LEVEL,

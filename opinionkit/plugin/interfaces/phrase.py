@@ -1,7 +1,7 @@
 """What an expert finds in a sentence."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from numbers import Real
 from operator import index
 from typing import Any
@@ -32,6 +32,13 @@ class Phrase:
     intensifiers: Sequence[Token] = ()
     subjectivity: float | None = None
     """Log odds that the sentence gives an opinion of the thing reviewed, in either direction."""
+    target: Token | Sequence[Token] | slice | str | None = None
+    """What the opinion is about: a span, of which each unbroken stretch is one target. For a target
+    that is only implied, give its name, such as "price", or "" for none."""
+    meaning: Any = field(default=None, compare=False, repr=False)
+    """A vector that points to the opinion's theme, among the expert's own `meanings`."""
+    request: bool = False
+    """Whether the writer asks for a change or a feature."""
 
     def __post_init__(self) -> None:
         # Checked here, so that an error points at the line of the plugin that is at fault.
@@ -39,6 +46,10 @@ class Phrase:
             self.span = _as_tokens(self.span)
         elif isinstance(self.span, slice):
             self.span = _as_characters(self.span)
+        if isinstance(self.target, slice):
+            self.target = _as_characters(self.target)
+        elif self.target is not None and not isinstance(self.target, (Token, str)):
+            self.target = _as_tokens(self.target)
         if self.rating is not None:
             self.rating = as_number("rating", self.rating)
         if self.subjectivity is not None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
+from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict
 
 from opinionkit.base.output_cache import OutputCache
@@ -92,6 +93,14 @@ class Expert(Plugin):
     def learned(self) -> Mapping[str, float]:
         """The words and phrases that `fit` learned from the corpus, each with its rating."""
         return {}
+
+    def meanings(self, texts: Sequence[str]) -> ArrayLike:
+        """A vector for each name or few words, close where their meanings are. Themes use them."""
+        return [[] for _ in texts]
+
+    def headings(self) -> Sequence[str]:
+        """The names that its phrases' `meaning`s were taught to point to, as themes to choose."""
+        return ()
 
     def word_ratings(self) -> Mapping[str, float]:
         """The opinion words that the expert knows, in lower case, each with its rating."""

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 import opinionkit
 from opinionkit import Corpus, Expert, Phrase, PluginError, Polarity, Sentence
 from opinionkit_plugins.experts.encoder import decoding, layout
 from opinionkit_plugins.experts.encoder.decoding import SCALE, Reading
+from opinionkit_plugins.experts.encoder.meanings import load_meanings
 from opinionkit_plugins.experts.encoder.network import load_network
 from opinionkit_plugins.experts.pretrained import model_file, require_extra
 
@@ -20,6 +22,7 @@ ROBERTA = "FacebookAI/roberta-base"
 
 _FLOOR = 2e-3
 """Added to each probability, since the labels are never surer than this."""
+_REQUEST_LOGIT = 0.0
 _NO_OPINION = layout.GRADES.index(0)
 
 
@@ -71,19 +74,27 @@ class Encoder(Expert):
             self._judge(shares),
             strict=True,
         ):
+            request = bool(reading[0, layout.REQUEST] > SCALE * _REQUEST_LOGIT)
             whole = Phrase(
                 sentence,
                 rating=rating,
                 prior=Polarity.OTHER,
                 features={"lean": lean},
                 subjectivity=subjectivity,
+                request=request,
             )
-            opinions = () if silent else _opinions(sentence, text, reading)
+            opinions = () if silent and not request else _opinions(sentence, text, reading)
             yield [whole, *opinions] if text.strip() else []
 
     def verdict(self, phrases: Sequence[Phrase]) -> float | None:
         """The rating of the whole sentence, which the network gives apart from its opinions'."""
         return phrases[0].rating if phrases else None
+
+    def meanings(self, texts: Sequence[str]) -> ArrayLike:
+        return list(map(load_meanings(FOLDER / "words.npz").of, texts))
+
+    def headings(self) -> Sequence[str]:
+        return load_meanings(FOLDER / "words.npz").names
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         def compute(texts: Sequence[str]) -> list[Reading]:
@@ -118,7 +129,14 @@ class Encoder(Expert):
 
 def _opinions(sentence: Sentence, text: str, reading: Reading) -> Iterator[Phrase]:
     locate = slice if text == sentence.text else sentence.locate
-    for row in reading[1:, : decoding.THEME.start].tolist():
+    for row, meaning in zip(
+        reading[1:, : decoding.THEME.start].tolist(), reading[1:, decoding.THEME], strict=True
+    ):
+        start, end = row[decoding.TERM]
         yield Phrase(
-            locate(*row[decoding.PHRASE]), rating=row[decoding.RATING] / SCALE, features={}
+            locate(*row[decoding.PHRASE]),
+            rating=row[decoding.RATING] / SCALE,
+            features={},
+            target=locate(start, end) if start < end else "",
+            meaning=meaning,
         )

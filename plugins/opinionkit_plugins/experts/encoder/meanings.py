@@ -2,12 +2,14 @@
 
 import re
 import zlib
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 _WORD = re.compile(r"[^\W\d_]+")
+_REMEMBERED = 50_000
 
 
 def words_of(text: str) -> list[str]:
@@ -22,17 +24,23 @@ class Meanings:
             self.names: list[str] = stored["names"].tolist()
             """What the labels of the training data call their themes, the commonest first."""
         self._row_of = {word: row for row, word in enumerate(words)}
+        self._word = lru_cache(_REMEMBERED)(self._weighted)
 
     def of(self, text: str) -> NDArray[np.float32]:
         """Of length one, or zero for a text with no word. Rare words count for more."""
         total = np.zeros(self._vectors.shape[1], np.float32)
         for word in words_of(text):
-            if (row := self._row_of.get(word)) is None:
-                # At random, so that an unknown word is close to itself and to nothing else.
-                vector = np.random.default_rng(zlib.crc32(word.encode())).normal(size=len(total))
-                total += vector / np.linalg.norm(vector)
-            else:
-                total += (
-                    self._weights[row] * self._vectors[row] / np.linalg.norm(self._vectors[row])
-                )
-        return total / np.float32(np.linalg.norm(total) or 1)
+            total += self._word(word)
+        return total / np.float32(np.sqrt(total @ total) or 1)
+
+    def _weighted(self, word: str) -> NDArray[np.float32]:
+        if (row := self._row_of.get(word)) is None:
+            # At random, so that an unknown word is close to itself and to nothing else.
+            chance = np.random.default_rng(zlib.crc32(word.encode()))
+            vector, weight = chance.normal(size=self._vectors.shape[1]), 1
+        else:
+            vector, weight = self._vectors[row], self._weights[row]
+        return np.asarray(weight * vector / np.linalg.norm(vector), np.float32)
+
+
+load_meanings = cache(Meanings)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinionkit.answers.aspects.scope import Scope
-from opinionkit.answers.aspects.vocabulary import Vocabulary
+from opinionkit.answers.themes.scope import Scope
+from opinionkit.text.vocabulary import Vocabulary
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.store.mentions import ROW, Rows
 from opinionkit.text.language import Language

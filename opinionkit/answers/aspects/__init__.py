@@ -1,1 +1,0 @@
-"""What the opinions are about."""

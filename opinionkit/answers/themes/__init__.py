@@ -1,0 +1,1 @@
+"""What opinions are about: finding a run's themes, and the opinions that a question asks for."""
