@@ -23,6 +23,7 @@ from .base.scale import Floats as Floats
 from .base.scale import polarity_of as polarity_of
 from .config.loading import load_config as load_config
 from .config.schema import Config as Config
+from .engine.results import Opinion as Opinion
 from .engine.results import SentenceResult as SentenceResult
 from .evaluation.evaluating import evaluate as evaluate
 from .evaluation.evaluating import evaluate_model as evaluate_model

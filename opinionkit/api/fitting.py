@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from opinionkit.answers.themes.extraction import find_mentions
+from opinionkit.answers.themes.discovery import discover
 from opinionkit.api.inputs import Inputs, read_corpora, read_inputs
 from opinionkit.api.label_sheets import with_labels
 from opinionkit.api.run import Run
@@ -12,6 +13,7 @@ from opinionkit.base.errors import OpinionKitError
 from opinionkit.config.loading import ConfigSource, resolve
 from opinionkit.config.presets import DEFAULT_PRESET
 from opinionkit.config.registry import Registry
+from opinionkit.config.themes import read_themes
 from opinionkit.engine.experiment import Experiment
 from opinionkit.store.runs import Tables
 
@@ -24,15 +26,18 @@ def fit(
     overrides: Mapping[str, Any] | None = None,
     plugins: Iterable[object] = (),
     labels: str | os.PathLike[str] | None = None,
+    themes: str | os.PathLike[str] | None = None,
 ) -> Run:
     """Learn from reviews and their stars, and rate each of their sentences.
 
     `train` is learned from too, but left out of the results. Either one replaces the config's
     corpora of its kind. `config`, `overrides` and `plugins` are as for `load_config`. `labels` is
-    a sheet from `Run.label` that a person has filled in.
+    a sheet from `Run.label` that a person has filled in. `themes` is a themes file, to use in
+    place of the themes that the run would find.
     """
     registry = Registry(plugins)
     resolved = resolve(config, overrides or {}, registry)
+    given = read_themes(themes) if themes else ()
     documents = read_inputs(inputs) or read_corpora(resolved, train=False)
     if not documents:
         raise OpinionKitError(
@@ -42,9 +47,9 @@ def fit(
     experiment = Experiment(documents, background, resolved, registry)
     annotations = with_labels(labels, experiment.parts, experiment.gold) if labels else None
     fitted = experiment.fit(annotations=annotations)
-    experiment.analyse("parse")
-    corpus = experiment.corpus(resolved, experiment.requested)
-    mentions = find_mentions(corpus, fitted.scores, fitted.model.experts)
-    tables = Tables(resolved, fitted.record, fitted.scores, mentions)
-    phrases = experiment.phrases(resolved)
-    return Run(tables, lambda: fitted.model, lambda: phrases)
+    scores, filer = fitted.scores, fitted.model.filer
+    chosen = given or discover(scores.opinions, scores.terms(), filer)
+    scores = replace(scores, opinions=filer.file(scores.opinions, chosen))
+    model, phrases = replace(fitted.model, themes=chosen), experiment.phrases(resolved)
+    tables = Tables(resolved, fitted.record, scores, experiment.language)
+    return Run(tables, lambda: model, lambda: phrases)

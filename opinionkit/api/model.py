@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
@@ -12,6 +13,7 @@ from opinionkit.answers.tagging.tagger import tag_documents
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.config.presets import DEFAULT_PRESET
 from opinionkit.config.schema import Config
+from opinionkit.config.themes import read_themes
 from opinionkit.engine.general_model import general_model
 from opinionkit.engine.model import FittedModel
 from opinionkit.engine.model_folder import GENERAL, load_model, save_model
@@ -76,18 +78,21 @@ def load(
     workers: int = 0,
     scheduler: str = "",
     pipeline: str = "",
+    themes: str | os.PathLike[str] | None = None,
 ) -> Model:
     """Open a model or the model of a run; with no folder, the general model of a `preset`.
 
     `plugins` supplies those that are not installed, as objects or the paths of Python files: no
     other local file is run. `workers` and `scheduler` are as in a config's `compute`,
-    and `pipeline` as in its `analysis`.
+    and `pipeline` as in its `analysis`. `themes` is a themes file, in place of the model's own.
     """
     if folder is None or folder == GENERAL:
-        return Model(general_model(preset or DEFAULT_PRESET, workers, scheduler, pipeline))
-    if preset:
+        fitted = general_model(preset or DEFAULT_PRESET, workers, scheduler, pipeline)
+    elif preset:
         raise OpinionKitError("Give a model or a preset, not both. A model keeps its own config.")
-    return Model(load_model(folder, plugins, workers, scheduler, pipeline))
+    else:
+        fitted = load_model(folder, plugins, workers, scheduler, pipeline)
+    return Model(replace(fitted, themes=read_themes(themes)) if themes else fitted)
 
 
 def tag(texts: Texts, model: Model | None = None) -> Iterator[Document]:

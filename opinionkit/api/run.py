@@ -2,22 +2,28 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from opinionkit.answers.themes.scope import Grouping, Index
 from opinionkit.answers.explanation.explain import Explanation, explain_scores, scores_of
 from opinionkit.answers.summary.summarize import Answer, Summary, answer, summarize
+from opinionkit.answers.themes.listing import ThemeOverview, list_themes
+from opinionkit.answers.themes.scope import Grouping, Index
+from opinionkit.answers.themes.search import search
 from opinionkit.answers.trends.periods import Period
 from opinionkit.answers.trends.trend import Trend, track
 from opinionkit.api.label_sheets import worth_checking
 from opinionkit.api.model import Model, engine_of
-from opinionkit.base.errors import OpinionKitError, suggest
+from opinionkit.base.errors import OpinionKitError, PluginError, suggest
 from opinionkit.base.layouts import check_output
 from opinionkit.base.table_files import write_table
 from opinionkit.config.registry import as_list
 from opinionkit.config.schema import Config
+from opinionkit.config.themes import read_themes, to_toml
+from opinionkit.engine.filing import Filer
 from opinionkit.engine.findings import PhraseTable, packed_findings, phrase_table
 from opinionkit.engine.model import FittedModel
 from opinionkit.engine.results import SentenceResult
@@ -79,7 +85,38 @@ class Run:
         """Each product or topic with its number of reviews, the largest first."""
         if by not in self._index.groups:
             raise OpinionKitError(f"Cannot group by '{by}'. {suggest(by, self._index.groups)}")
-        return {name: len(documents) for name, documents in self._index.groups[by].items()}
+        return {getattr(it, by): len(it.documents) for it in self._index.scope().split(by)}
+
+    def duplicates(self) -> list[tuple[Document, Document]]:
+        """Each review that repeats an earlier one word for word, with that one."""
+        originals = enumerate(self._index.originals.tolist())
+        return [(self.documents[n], self.documents[first]) for n, first in originals if n != first]
+
+    def themes(
+        self,
+        *,
+        output: str | os.PathLike[str] | None = None,
+        apply: str | os.PathLike[str] | None = None,
+    ) -> list[ThemeOverview]:
+        """List the themes. `output` writes them as a file that a person can edit.
+
+        `apply` regroups the opinions by such a file, without rating again. `save` keeps that.
+        """
+        if self._tables.aspects:
+            raise OpinionKitError(
+                "This run is from version 0.1.0, which found no themes. Repeat the run."
+            )
+        if apply:
+            model = replace(engine_of(self.model), themes=read_themes(apply))
+            opinions = model.filer.file(self._scores.opinions, model.themes)
+            self._scores = replace(self._scores, opinions=opinions)
+            self._tables = replace(self._tables, scores=self._scores)
+            self.model, self._index = Model(model), Index(self._tables)
+        if output:
+            _check_new(output)
+            with atomic_output(output) as file:
+                file.write(to_toml(self._scores.opinions.themes))
+        return list_themes(self._index.scope())
 
     def summarize(
         self,
@@ -89,7 +126,7 @@ class Run:
         top: int = 10,
         examples: int = 3,
     ) -> Summary:
-        """The `top` aspects that are criticised and praised, each with example sentences."""
+        """The `top` themes that are criticised, praised and asked about, with the evidence."""
         return summarize(self._index.scope(product, topic), top, examples)
 
     def about(
@@ -101,7 +138,8 @@ class Run:
         examples: int = 3,
     ) -> Answer:
         """The balance of opinion on something, such as "battery life", and the evidence."""
-        return answer(self._index.scope(product, topic), question, examples)
+        scope = self._index.scope(product, topic)
+        return answer(scope, question, search(scope, question, self._filer), examples)
 
     def track(
         self,
@@ -113,7 +151,9 @@ class Run:
         top: int = 10,
     ) -> Trend:
         """Opinion over time, and when each of the `top` complaints grew."""
-        return track(self._index.scope(product, topic), aspect, period, top)
+        scope = self._index.scope(product, topic)
+        found = None if aspect is None else search(scope, aspect, self._filer)
+        return track(scope, found, period, top)
 
     def report(
         self, path: str | os.PathLike[str], *, product: str | None = None, topic: str | None = None
@@ -126,11 +166,7 @@ class Run:
 
     def label(self, path: str | os.PathLike[str], *, count: int = 100) -> int:
         """Write a sheet of the sentences most worth checking, for `fit(labels=...)`. Count them."""
-        if Path(path).exists():
-            raise OpinionKitError(
-                f"{path} exists, and may hold somebody's work. Choose a new name."
-            )
-        check_output(path)
+        _check_new(path)
         rows = worth_checking(self._scores, count)
         write_table(rows, path, default=".csv")
         return len(rows)
@@ -142,7 +178,14 @@ class Run:
 
     @cached_property
     def _index(self) -> Index:
-        return Index(self._scores, self._tables.mentions)
+        return Index(self._tables)
+
+    def _filer(self) -> Filer:
+        """Without the model's plugins, a question is still answered by its words."""
+        with suppress(PluginError):
+            if self._scores.opinions.meanings.size:
+                return engine_of(self.model).filer
+        return Filer({}, self._tables.language)
 
     @cached_property
     def _phrases(self) -> PhraseTable:
@@ -157,6 +200,12 @@ class Run:
             read = (row for n in numbers for row in range(*index.sentence_starts[n : n + 2]))
             self._phrases.update(phrase_table(map(packed_findings, reading.replies.values()), read))
         return self._phrases
+
+
+def _check_new(path: str | os.PathLike[str]) -> None:
+    if Path(path).exists():
+        raise OpinionKitError(f"{path} exists, and may hold somebody's work. Choose a new name.")
+    check_output(path)
 
 
 def index_of(run: Run) -> Index:

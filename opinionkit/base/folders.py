@@ -41,7 +41,7 @@ class FolderFormat:
     signature: str
     """A key of the header, which tells the marker from another program's file of that name."""
     names: tuple[str, ...]
-    """What every such folder holds beside its marker."""
+    """What such a folder may hold beside its marker."""
     nested_files: Callable[[Path], Iterable[Path]]
 
     def marker(self, folder: Path) -> Path:

@@ -24,7 +24,7 @@ def _expert_files(folder: Path) -> list[Path]:
 MODEL_FOLDER = FolderFormat("model", 1, "opinionkit", ("weights.json", "experts"), _expert_files)
 RUN_FOLDER = FolderFormat(
     "run",
-    1,
+    2,
     "input_sha256",
     (
         "aspects.json",
@@ -33,6 +33,8 @@ RUN_FOLDER = FolderFormat(
         "contributions.npz",
         "documents.jsonl",
         "model",
+        "opinions.json",
+        "opinions.npz",
         "phrases.json.gz",
         REPORT,
         "scores.npz",

@@ -63,8 +63,7 @@ def percent(share: float) -> str:
 
 def rise_text(rise: "Rise") -> str:
     when = rise.first if rise.first == rise.last else f"{rise.first} to {rise.last}"
-    doubt = "" if rise.clear else " (could be chance)"
-    return f"{when}: {percent(rise.before)} → {percent(rise.during)} of reviews{doubt}"
+    return f"{when}: {percent(rise.before)} → {percent(rise.during)} of reviews"
 
 
 def print_notes(notes: Iterable[str]) -> None:

@@ -21,6 +21,7 @@ from opinionkit.cli import (
     run,
     summarize,
     tag,
+    themes,
     track,
     tune,
 )
@@ -38,6 +39,7 @@ app.command()(run.run)
 app.command()(predict.predict)
 app.command()(explain.explain)
 app.command()(summarize.summarize)
+app.command()(themes.themes)
 app.command()(track.track)
 app.command()(report.report)
 app.command()(label.label)

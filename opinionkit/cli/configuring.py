@@ -40,6 +40,10 @@ PluginFiles = Annotated[
         help="A Python file with plugins to use, or file.py:Name. It is run.",
     ),
 ]
+ThemesFile = Annotated[
+    Path | None,
+    typer.Option("--themes", metavar="FILE", help="Your own themes: see `opinionkit themes`."),
+]
 PipelineName = Annotated[
     str,
     typer.Option("--pipeline", metavar="NAME|DIR", help="Another spaCy pipeline for the model."),

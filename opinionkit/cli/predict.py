@@ -10,7 +10,14 @@ import typer
 
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.base.layouts import check_output
-from opinionkit.cli.configuring import ModelFolder, PipelineName, PluginFiles, Preset, WorkerCount
+from opinionkit.cli.configuring import (
+    ModelFolder,
+    PipelineName,
+    PluginFiles,
+    Preset,
+    ThemesFile,
+    WorkerCount,
+)
 from opinionkit.cli.reading import with_reader_flags
 from opinionkit.cli.sentences import print_sentences
 from opinionkit_corpora import Document, read_documents
@@ -35,6 +42,7 @@ def predict(
     model: ModelFolder = None,
     preset: Preset = None,
     plugins: PluginFiles = None,
+    themes: ThemesFile = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", metavar="FILE", help="Write .jsonl, .csv, .xlsx or .parquet."),
@@ -58,7 +66,7 @@ def predict(
     if not all(text.strip() for text in texts or ()):
         raise OpinionKitError("--text is empty, so there is nothing to rate.")
     if output:
-        check_output(output, inputs or ())
+        check_output(output, [*(inputs or ()), themes])
     documents: Iterable[Document] = [
         Document(str(number), text, rating) for number, text in enumerate(texts or (), 1)
     ]
@@ -71,10 +79,12 @@ def predict(
         workers=workers,
         scheduler=scheduler,
         pipeline=pipeline,
+        themes=themes,
     )
     sentences = loaded.stream(documents)
     if output:
-        write_table((sentence._asdict() for sentence in sentences), output, SentenceResult._fields)
+        columns = (*SentenceResult._fields, "request", "opinions")
+        write_table((sentence._asdict() for sentence in sentences), output, columns)
     elif sys.stdout.isatty():
         print_sentences(sentences)
     else:

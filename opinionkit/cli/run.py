@@ -6,15 +6,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from opinionkit.cli.configuring import ConfigFile, Overrides, Preset, Train, chosen_config
+from opinionkit.cli.configuring import (
+    ConfigFile,
+    Overrides,
+    Preset,
+    ThemesFile,
+    Train,
+    chosen_config,
+)
 from opinionkit.cli.console import err, out, printable
 from opinionkit.cli.reading import with_reader_flags
-from opinionkit.cli.sentences import print_sentences
+from opinionkit.cli.summarize import print_first_fixes
 from opinionkit_corpora import Polarity
 
 if TYPE_CHECKING:
     from opinionkit.api.run import Run
-    from opinionkit.engine.results import SentenceResult
+
+_FIRST_FIXES = 3
 
 
 @with_reader_flags
@@ -33,6 +41,7 @@ def run(
         Path | None,
         typer.Option(metavar="FILE", help="A sheet from `opinionkit label`, filled in."),
     ] = None,
+    themes: ThemesFile = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace an earlier run, and keep other files.")
     ] = False,
@@ -45,25 +54,20 @@ def run(
 
     config = chosen_config(preset, config_file, overrides, inputs, train, reading)
     refuse_link_out(folder)
-    read = [*(corpus.path for corpus in config.corpora), *filter(None, [labels])]
+    read = [*(corpus.path for corpus in config.corpora), *filter(None, [labels, themes])]
     RUN_FOLDER.check_destination(folder, overwrite, read)
     with show_progress(err):
-        finished = fit(config=config, labels=labels)
+        finished = fit(config=config, labels=labels, themes=themes)
         finished.save(folder, overwrite=overwrite)
     _summarise(finished, folder)
 
 
 def _summarise(finished: "Run", folder: Path) -> None:
-    from opinionkit.base.scale import document_polarity
-
     counts: Counter[Polarity] = Counter()
-    complaints: list[SentenceResult] = []
     empty = 0
-    for document, sentences in finished.by_document():
+    for _, sentences in finished.by_document():
         counts.update(sentence.polarity for sentence in sentences)
         empty += not sentences
-        if document_polarity(document) == Polarity.POSITIVE:
-            complaints += (s for s in sentences if s.polarity == Polarity.NEGATIVE)
     shares = ", ".join(
         f"{counts[polarity] / counts.total():.0%} {polarity}" for polarity in Polarity
     )
@@ -73,13 +77,10 @@ def _summarise(finished: "Run", folder: Path) -> None:
     )
     if empty:
         out.print(f"Reviews with no text, and so no sentences: {empty:,}.")
-    if complaints:
-        out.print()
-        distinct: dict[str, SentenceResult] = {}
-        for sentence in sorted(complaints, key=lambda sentence: -sentence.p_negative):
-            distinct.setdefault(sentence.text.casefold(), sentence)
-        title = f"Complaints inside positive reviews ({len(complaints):,})"
-        print_sentences(list(distinct.values())[:3], title)
+    summary = finished.summarize(top=_FIRST_FIXES, examples=1)
+    if copies := summary.duplicates:
+        out.print(f"Reviews that repeat another, and count once in answers: {copies:,}.")
+    print_first_fixes(summary)
     written = ", ".join(
         name for name in ("sentences.jsonl", "report.html", "model") if (folder / name).exists()
     )

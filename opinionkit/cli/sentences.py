@@ -19,11 +19,14 @@ STYLES = {
 }
 
 
-def print_sentences(sentences: Iterable["SentenceResult"], title: str = "") -> None:
-    """A line for each sentence, printed as it comes."""
-    if title:
-        out.print(title, style="bold")
+def print_sentences(sentences: Iterable["SentenceResult"]) -> None:
+    """A line for each sentence, with its opinions' themes, printed as it comes."""
     for sentence in sentences:
         verdict = f"{sentence.rating:+.2f} {sentence.polarity:<8}", STYLES[sentence.polarity]
-        text = printable(" ".join(sentence.text.split()))
-        out.print(Text.assemble(verdict, "  ", text), soft_wrap=True)
+        line = Text.assemble(verdict, "  ", printable(" ".join(sentence.text.split())))
+        sides = ((it.theme or it.term, it.polarity) for it in sentence.opinions)
+        for name, side in dict.fromkeys(sides):
+            if name:
+                sign = "+" if side == Polarity.POSITIVE else "-"
+                line.append(printable(f"  {sign}{name}"), STYLES[side])
+        out.print(line.append("  request" * sentence.request, "dim"), soft_wrap=True)

@@ -1,6 +1,8 @@
 """`opinionkit summarize`."""
 
+import re
 from enum import StrEnum
+from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -26,9 +28,15 @@ from opinionkit.cli.sentences import STYLES
 from opinionkit_corpora import Polarity
 
 if TYPE_CHECKING:
+    from opinionkit.answers.summary.quotes import Quote
     from opinionkit.answers.summary.summarize import Answer, AspectOpinion, Summary
 
 _INDENT = "    "
+_SPECIFICS = 4
+_ASSOCIATION = (
+    "Impact is what the mean rating would gain without these complaints, with a 95% interval. "
+    "It is an association, and no proof of a cause."
+)
 _LEANING = 0.2
 """A balance nearer to zero than this, which is 60 to 40, is called divided."""
 
@@ -54,7 +62,7 @@ def summarize(
     ] = 2,
     as_json: AsJson = False,
 ) -> None:
-    """List what reviews criticise and praise, with the evidence."""
+    """List what reviews criticise, praise and ask for, with the evidence."""
     from opinionkit.api.run import load_run
 
     run = load_run(folder)
@@ -80,14 +88,32 @@ def _print_summary(summary: "Summary") -> None:
     _print_title(subject(summary.product, summary.topic))
     out.print(f"{counted(summary.reviews, 'review')}, {counted(total, 'sentence')}: {shares}\n")
     for title, opinions in (
-        ("Criticised", summary.criticised),
+        (_criticised(summary), summary.criticised),
         ("Praised", summary.praised),
         ("Complaints inside positive reviews", summary.criticised_in_positive_reviews),
+        ("Requested", summary.requested),
     ):
-        out.print(title if opinions else f"{title}: nothing that names an aspect", style="bold")
-        for rank, opinion in enumerate(opinions, 1):
-            _print_opinion(f"{rank:>2}. {opinion.aspect}", opinion)
+        _print_list(title if opinions else f"{title}: nothing that has a theme", opinions)
+
+
+def print_first_fixes(summary: "Summary") -> None:
+    if summary.criticised:
         out.print()
+        _print_list(_criticised(summary), summary.criticised)
+
+
+def _criticised(summary: "Summary") -> str:
+    costed = any(opinion.impact for opinion in summary.criticised)
+    return "Criticised, the costliest first" if costed else "Criticised"
+
+
+def _print_list(title: str, opinions: "list[AspectOpinion]") -> None:
+    out.print(title, style="bold")
+    for rank, opinion in enumerate(opinions, 1):
+        _print_opinion(f"{rank:>2}. {opinion.aspect}", opinion)
+    if any(opinion.impact for opinion in opinions):
+        out.print(_ASSOCIATION, style="dim")
+    out.print()
 
 
 def _print_answer(answer: "Answer") -> None:
@@ -103,6 +129,8 @@ def _print_answer(answer: "Answer") -> None:
         if opinion.reviews:
             out.print()
             _print_opinion(title, opinion)
+    if answer.criticised.reviews and answer.criticised.impact:
+        out.print(_ASSOCIATION, style="dim")
     out.print()
 
 
@@ -112,20 +140,33 @@ def _print_title(title: str) -> None:
 
 def _print_opinion(heading: str, opinion: "AspectOpinion") -> None:
     style = STYLES[Polarity.NEGATIVE if opinion.strength < 0 else Polarity.POSITIVE]
-    figures = (
-        f"  {counted(opinion.reviews, 'review')} ({percent(opinion.share)}), "
-        f"strength {opinion.strength:+.2f}  "
-    )
-    words = printable(", ".join(opinion.words))
-    out.print(Text.assemble((printable(heading), f"bold {style}"), figures, (words, "dim")))
-    lines = []
+    figures = f"  {counted(opinion.reviews, 'review')} ({percent(opinion.share)}), "
+    if impact := opinion.impact:
+        figures += "impact {:.2f} stars ({:.2f} to {:.2f})".format(impact.stars, *impact.interval)
+    else:
+        figures += f"strength {opinion.strength:+.2f}"
+    out.print(Text.assemble((printable(heading), f"bold {style}"), figures))
+    inside = [
+        f"{it.name} {it.reviews:,}" + f" ({', '.join(it.words[:2])})" * bool(it.words)
+        for it in opinion.specifics[:_SPECIFICS]
+    ]
+    lines = [Text(printable(" · ".join(inside or opinion.words)), "dim")] if opinion.words else []
     if rise := opinion.rise:
-        lines.append(Text(f"{'Grew' if rise.clear else 'Rose most'} in {rise_text(rise)}"))
+        lines.append(Text(f"Grew in {rise_text(rise)}"))
     for quote in opinion.examples:
         source = ", ".join(map(str, filter(None, (quote.document, quote.date))))
-        text = printable(" ".join(quote.text.split()))
-        lines.append(Text.assemble(f"“{text}” ", (printable(f"({source})"), "dim")))
+        lines.append(Text.assemble("“", _marked(quote), "” ", (printable(f"({source})"), "dim")))
     for line in lines:
         for piece in line.wrap(out, max(out.width - len(_INDENT), 1)):
             piece.rstrip()
             out.print(Text(_INDENT) + piece)
+
+
+def _marked(quote: "Quote") -> Text:
+    """With the target and the opinion's words in bold."""
+    spans = [quote.span, quote.phrase or quote.span]
+    text = Text()
+    for start, end in pairwise(sorted({0, *spans[0], *spans[1], len(quote.text)})):
+        inside = any(first <= start < last for first, last in spans)
+        text.append(printable(re.sub(r"\s+", " ", quote.text[start:end])), "bold" * inside)
+    return text

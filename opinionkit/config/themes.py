@@ -38,7 +38,9 @@ class Theme(NamedTuple):
 
 def to_toml(themes: Iterable[Theme]) -> str:
     tables = {
-        theme.name: {key: value for key, value in theme._asdict().items() if value and key != "name"}
+        theme.name: {
+            key: value for key, value in theme._asdict().items() if value and key != "name"
+        }
         for theme in themes
     }
     return _PREFACE + tomli_w.dumps(tables)

@@ -19,10 +19,10 @@ from opinionkit.engine.findings import PhraseTable, packed_findings, phrase_tabl
 from opinionkit.engine.model import FittedModel
 from opinionkit.engine.model_folder import stored_weights
 from opinionkit.engine.observing import gold_signs, observe
-from opinionkit.engine.provenance import provenance
 from opinionkit.engine.opinions import Opinions
-from opinionkit.engine.targets import TargetFinder
+from opinionkit.engine.provenance import provenance
 from opinionkit.engine.results import Scores
+from opinionkit.engine.targets import TargetFinder
 from opinionkit.engine.word_features import word_sources
 from opinionkit.mem.combiner import Combiner
 from opinionkit.mem.evidence import Evidence
@@ -179,7 +179,9 @@ class Experiment:
             with blame_unsendable(asked):
                 blocks = list(self.corpus(config).map(question, "Asking the experts"))
             for name in missing:
-                self._evidence[keys[name]] = Evidence.stack([it.evidence.pop(name) for it in blocks])
+                self._evidence[keys[name]] = Evidence.stack(
+                    [it.evidence.pop(name) for it in blocks]
+                )
             for name in asked:
                 self._findings[keys[name]] = [one for it in blocks for one in it.findings.pop(name)]
                 self._opinions[keys[name]] = Opinions.stack([it.opinions[name] for it in blocks])

@@ -76,7 +76,9 @@ class Filer:
             anchors = self._anchors[themes]
             if self.by_meaning:
                 nearest, rows["fit"] = closest(opinions.meanings, anchors.vectors)
-                rows["theme"] = np.where(rows["fit"] >= LEAST_FIT, anchors.owners[nearest], NO_THEME)
+                rows["theme"] = np.where(
+                    rows["fit"] >= LEAST_FIT, anchors.owners[nearest], NO_THEME
+                )
             named = anchors.named_by(opinions)
             rows["theme"][named >= 0], rows["fit"][named >= 0] = named[named >= 0], 1
         return replace(opinions, rows=rows, themes=themes)

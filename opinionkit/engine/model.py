@@ -7,13 +7,13 @@ from typing import TypeVar
 
 from opinionkit.base.workers import Workers
 from opinionkit.config.schema import Config
-from opinionkit.engine.asking import Reply, ask, gather
-from opinionkit.engine.observing import observe
 from opinionkit.config.themes import Theme
+from opinionkit.engine.asking import Reply, ask, gather
 from opinionkit.engine.filing import Filer
+from opinionkit.engine.observing import observe
 from opinionkit.engine.opinions import Opinions
-from opinionkit.engine.targets import TargetFinder
 from opinionkit.engine.results import Scores
+from opinionkit.engine.targets import TargetFinder
 from opinionkit.engine.word_features import word_sources
 from opinionkit.mem.combiner import Combiner
 from opinionkit.mem.observations import Observations

@@ -32,7 +32,10 @@ class TargetFinder:
         self._sharing_a_subject = self._conjuncts.union(
             words("predicate_labels"), words("adverb_labels"), words("complement_labels")
         )
-        self._links, self._attributes = words("target_prepositions"), words("aspect_attribute_nouns")
+        self._links, self._attributes = (
+            words("target_prepositions"),
+            words("aspect_attribute_nouns"),
+        )
         self._vague, self._others = words("aspect_stop_nouns"), words("other_thing_modifiers")
         self._wholes, self._determiners = words("whole_nouns"), words("whole_determiners")
 

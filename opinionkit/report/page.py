@@ -12,9 +12,9 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from opinionkit.answers.themes.scope import Index, Scope, missing
 from opinionkit.answers.explanation.plain_parts import plain_parts
 from opinionkit.answers.explanation.reasons import REASONS, reason_for
+from opinionkit.answers.themes.scope import Index, Scope, missing
 from opinionkit.base.scale import Floats
 from opinionkit.config.schema import Config
 from opinionkit.engine.findings import PhraseTable
@@ -92,7 +92,8 @@ def _reviews(
     signs, keys = index.signs[rows], list(REASONS)
     pairs = zip(signs.tolist(), scores.hidden_ratings[rows].tolist(), strict=True)
     reasons = np.array([keys.index(reason_for(*pair, boundary)) for pair in pairs])
-    columns = (rows, signs, reasons, percents, hundredths, firsts, lasts)
+    requests = scores.opinions.requests[rows].astype(int)
+    columns = (rows, signs, reasons, percents, hundredths, requests, firsts, lasts)
     packed = zip(*(column.tolist() for column in columns), strict=True)
     for number, own in groupby(packed, key=lambda sentence: int(index.document_of[sentence[0]])):
         document = scores.documents[number]

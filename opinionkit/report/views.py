@@ -1,14 +1,14 @@
 """The figures that a report shows for the whole run, or for one product or topic."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import repeat
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from opinionkit.answers.themes.scope import Scope
 from opinionkit.answers.summary.summarize import AspectOpinion, summarize
+from opinionkit.answers.themes.scope import Scope
 from opinionkit.answers.trends.periods import Timeline
 from opinionkit.answers.trends.statistics import share_interval
 from opinionkit.answers.trends.trend import track
@@ -35,9 +35,10 @@ class View:
         summary, trend = summarize(scope, _ASPECTS, examples), track(scope, None, None, top=0)
         fewer = (examples + 1) // 2
         lists = {
-            "criticised": _listed(summary.criticised, examples, _series(timeline, -1)),
-            "praised": _listed(summary.praised, fewer, _series(timeline, +1)),
-            "hidden": _listed(summary.criticised_in_positive_reviews, fewer, repeat(None)),
+            "criticised": _listed(summary.criticised, examples, partial(_series, timeline, -1)),
+            "praised": _listed(summary.praised, fewer, partial(_series, timeline, +1)),
+            "hidden": _listed(summary.criticised_in_positive_reviews, fewer),
+            "requested": _listed(summary.requested, fewer),
         }
         stars = [index.scores.documents[number].rating for number in scope.documents]
         given = [star for star in stars if star is not None]
@@ -63,19 +64,21 @@ class View:
 
 
 def _listed(
-    opinions: list[AspectOpinion], examples: int, series: Iterable[_Series | None]
+    opinions: list[AspectOpinion], examples: int, series: Callable[[str], _Series] | None = None
 ) -> list[dict[str, Any]]:
     return [
         vars(opinion)
-        | {"series": own, "examples": [(q.row, *q.span) for q in opinion.examples[:examples]]}
-        for opinion, own in zip(opinions, series, strict=False)
+        | {
+            "series": series and series(opinion.aspect),
+            "examples": [(it.row, it.span, it.phrase) for it in opinion.examples[:examples]],
+        }
+        for opinion in opinions
     ]
 
 
-def _series(timeline: Timeline, sign: int) -> Iterator[_Series]:
-    """For each of the commonest aspects, in the order of a summary."""
-    scope = timeline.scope
-    for rows in scope.commonest(scope.parts[scope.parts["sign"] == sign], _ASPECTS):
-        hits = timeline.count(scope.index.reviews_with(rows))
-        low, high = share_interval(hits, timeline.reviews)
-        yield np.rint([hits, 1000 * low, 1000 * high]).astype(int).tolist()
+def _series(timeline: Timeline, sign: int, name: str) -> _Series:
+    index, parts = timeline.scope.index, timeline.scope.parts
+    rows = parts[(parts["sign"] == sign) & (parts["aspect"] == index.mentions.numbers[name])]
+    hits = timeline.count(index.reviews_with(rows))
+    low, high = share_interval(hits, timeline.reviews)
+    return np.rint([hits, 1000 * low, 1000 * high]).astype(int).tolist()  # type: ignore[no-any-return]

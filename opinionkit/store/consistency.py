@@ -39,8 +39,23 @@ def check_scores(scores: Scores, folder: Path, header: Mapping[str, Any]) -> Non
     shapes = [(count, 2), (count, 3), (count,), *[(count,)] * max(len(scores.contributions), 1)]
     if [it.shape for it in arrays] != shapes or not all(np.isfinite(it).all() for it in arrays):
         raise ValueError("scores.npz or contributions.npz lacks figures for some sentences")
+    _check_opinions(scores)
     if header.get("checksum") != checksum(folder):
         _compare_sentences(scores, folder / "sentences.jsonl")
+
+
+def _check_opinions(scores: Scores) -> None:
+    opinions, rows = scores.opinions, scores.opinions.rows
+    if not (
+        opinions.requests.shape == scores.ratings.shape
+        and opinions.meanings.shape[:-1] == opinions.said.shape == rows.shape
+        and np.isfinite([rows["rating"], rows["fit"]]).all()
+        and (np.diff(rows["sentence"]) >= 0).all()
+        and _points_into(rows["theme"] + 1, len(opinions.themes) + 1)
+        and _points_into(rows["sentence"], len(scores.ratings))
+        and _points_into(rows["term"], np.diff(scores.spans)[rows["sentence"]] + 1)
+    ):
+        raise ValueError("opinions.json or opinions.npz does not fit the sentences")
 
 
 def _compare_sentences(scores: Scores, path: Path) -> None:
@@ -56,7 +71,7 @@ def _compare_sentences(scores: Scores, path: Path) -> None:
                 )
 
 
-def check_mentions(mentions: Mentions, scores: Scores) -> None:
+def check_aspects(mentions: Mentions, scores: Scores) -> None:
     rows, lists = mentions.rows, [mentions.words, *mentions.forms]
     if not (
         all(isinstance(it, list) and {type(word) for word in it} == {str} for it in lists)

@@ -1,29 +1,38 @@
-"""Every place where a run's sentences speak of an aspect."""
+"""Every place where a run's sentences speak of a theme, as the answers count them.
+
+A run of format 1 has no opinions, and stored this table itself, with nouns in place of themes.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from opinionkit.base.folders import read_json, write_json
-from opinionkit.text.language import Language
+from opinionkit.engine.opinions import Rows
 
+_STORED = [
+    ("sentence", np.int32),
+    ("aspect", np.int32),
+    ("start", np.int32),
+    ("end", np.int32),
+    ("sign", np.int8),
+    ("rating", np.float32),
+    ("said", np.int32),
+    ("whole", np.bool_),
+]
 ROW = np.dtype(
     [
-        ("sentence", np.int32),
-        ("aspect", np.int32),
-        ("start", np.int32),
-        ("end", np.int32),
-        ("sign", np.int8),
-        ("rating", np.float32),
-        ("said", np.int32),
-        ("whole", np.bool_),
+        *_STORED,
+        ("term", np.int32),
+        ("phrase", np.int32, 2),
+        ("fit", np.float32),
+        ("turned", np.bool_),
     ]
 )
-"""`start` and `end` are offsets in the sentence. `whole` marks the reviewed thing's own name."""
-
-Rows = NDArray[np.void]
+"""`start` and `end` are the term's offsets in the sentence, or failing that the phrase's. `aspect`
+is the theme, or -1, and `whole` marks a verdict on the whole. The last three are the opinion's."""
 
 
 @dataclass(frozen=True)
@@ -31,26 +40,34 @@ class Mentions:
     rows: Rows
     """In the order of the sentences."""
     forms: list[list[str]]
-    """For each aspect, the ways in which it was written. The commonest comes first, as its name."""
+    """For each theme, its name and then its other names."""
     words: list[str]
-    """What the rows' `said` points to. The first is empty."""
-    language: Language
+    """What the rows' `said` and `term` point to. The first is empty."""
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Of the themes, by their names."""
+        return {forms[0]: number for number, forms in enumerate(self.forms)}
 
     def name(self, aspect: int) -> str:
-        return self.forms[aspect][0]
+        return self.forms[aspect][0] if aspect >= 0 else ""
 
 
-def write_mentions(folder: Path, mentions: Mentions) -> None:
-    columns = {column: mentions.rows[column] for column in ROW.names or ()}
+def write_aspects(folder: Path, mentions: Mentions) -> None:
+    columns = {column: mentions.rows[column] for column, _ in _STORED}
     np.savez_compressed(folder / "aspects.npz", allow_pickle=False, **columns)
-    write_json(folder / "aspects.json", {"forms": mentions.forms, "words": mentions.words})
+    words = mentions.words[: len(mentions.words) - len(mentions.forms)]
+    write_json(folder / "aspects.json", {"forms": mentions.forms, "words": words})
 
 
-def read_mentions(folder: Path) -> Mentions:
+def read_aspects(folder: Path) -> Mentions:
+    names = read_json(folder / "aspects.json")
+    forms, words = names["forms"], names["words"]
     with np.load(folder / "aspects.npz") as columns:
         rows = np.zeros(len(columns["sentence"]), ROW)
-        for column in ROW.names or ():
+        for column, _ in _STORED:
             rows[column] = columns[column]
-    names = read_json(folder / "aspects.json")
-    language = Language.model_validate(read_json(folder / "model" / "model.json")["language"])
-    return Mentions(rows, names["forms"], names["words"], language)
+    if rows["said"].max(initial=0) >= len(words):
+        raise ValueError("aspects.json lacks words")
+    rows["term"] = np.where(rows["whole"], len(words) + rows["aspect"], 0)
+    return Mentions(rows, forms, words + [own[0] for own in forms])

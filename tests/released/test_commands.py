@@ -45,6 +45,19 @@ def parsed(command, output):
     return json.loads(output) if "--json" in command else [*map(json.loads, output.splitlines())]
 
 
+def without_chance_rises(value):
+    """0.1.0 listed rises that passed no test, as not `clear`. That wrong result was corrected."""
+    if isinstance(value, list):
+        return [*map(without_chance_rises, value)]
+    if not isinstance(value, dict):
+        return value
+    if value.get("rise") and not value["rise"]["clear"]:
+        value = value | {"rise": None}
+    if "rises" in value:
+        value = value | {"rises": [rise for rise in value["rises"] if rise["clear"]]}
+    return {key: without_chance_rises(item) for key, item in value.items()}
+
+
 def keys_by_path(value, path="$", found=None):
     """The keys of the objects at each place. Those of `contributions` depend on the preset."""
     found = {} if found is None else found
@@ -65,7 +78,8 @@ def test_it_answers_as_recorded(command, output_of, assert_holds):
 
     answer = parsed(command, output_of(command))
 
-    assert_holds(answer, ANSWERS[command], 5e-3 if pretrained else 2e-4)
+    recorded = without_chance_rises(ANSWERS[command])
+    assert_holds(answer, recorded, 5e-3 if pretrained else 2e-4)
 
 
 @pytest.mark.parametrize("command", commands("keys"))

@@ -7,7 +7,7 @@ import numpy as np
 
 from opinionkit.answers.themes.scope import Index
 from opinionkit.base.scale import Floats
-from opinionkit.store.mentions import Rows
+from opinionkit.engine.opinions import Rows
 
 _EASY_LENGTH = 80
 """In characters. Much shorter says little, and much longer is about other things too."""
@@ -26,11 +26,13 @@ class Quote:
     """Its place among all the run's sentences, from 0."""
     text: str
     span: tuple[int, int]
-    """Where in `text` the aspect is named."""
+    """Where in `text` the aspect is named, or else implied."""
     rating: float
     """Of what it says about the aspect."""
     stars: float | None
     date: datetime.date | None
+    phrase: tuple[int, int] | None = None
+    """Where in `text` the opinion is given."""
 
 
 def quotes(index: Index, mentions: Rows, wanted: int, favour: Floats) -> list[Quote]:
@@ -40,7 +42,7 @@ def quotes(index: Index, mentions: Rows, wanted: int, favour: Floats) -> list[Qu
     taken: dict[int, set[str]] = {}
     for at in np.argsort(-merit, kind="stable")[: wanted * _CANDIDATES_PER_QUOTE]:
         row = int(mentions["sentence"][at])
-        if (number := int(index.document_of[row])) in taken:
+        if (number := int(index.document_of[row])) in taken or merit[at] == -np.inf:
             continue
         text = index.text(row)
         grams = _trigrams(text)
@@ -58,6 +60,7 @@ def quotes(index: Index, mentions: Rows, wanted: int, favour: Floats) -> list[Qu
                 round(float(mention["rating"]), 4),
                 document.rating,
                 document.date,
+                tuple(mention["phrase"].tolist()) if mention["phrase"][1] else None,
             )
         )
         if len(chosen) == wanted:
@@ -73,6 +76,8 @@ def _merit(index: Index, mentions: Rows) -> Floats:
     merit: Floats = 2 * sureness - 0.5 * np.abs(np.log(lengths / _EASY_LENGTH)) + 0.6 * (said > 0)
     first, last = (np.searchsorted(index.mentioned, sentences, side) for side in ("left", "right"))
     merit -= 0.3 * np.log(np.maximum(last - first, 1))
+    merit += 2 * mentions["fit"] - 2 * mentions["turned"]
+    merit[sureness == 0] = -np.inf  # Somebody has labelled it otherwise.
     # Only the best sentence for each word gains from that word's being common.
     order = np.argsort(-merit, kind="stable")
     words, firsts, counts = np.unique(said[order], return_index=True, return_counts=True)

@@ -77,8 +77,8 @@ def _by_words(opinions: Opinions, terms: list[str], filer: Filer) -> tuple[Theme
         for term, name in zip(terms, opinions.about, strict=True)
         if term and name == OVERALL
     )
-    overall = vocabulary.key(OVERALL)
-    wholes = [it for it in forms if as_whole[it] > _WHOLE_SHARE * forms[it].total() or it == overall]
+    as_whole[vocabulary.key(OVERALL)] = len(terms)
+    wholes = [it for it in forms if as_whole[it] > _WHOLE_SHARE * forms[it].total()]
     whole_names = [name for key in wholes for name in forms.pop(key) if name != OVERALL]
     commonest = sorted(forms.values(), key=lambda own: -own.total())[: MOST - 1]
     return (

@@ -1,7 +1,7 @@
 """The reviews of one product or topic, or of the whole run, with their sentences and mentions."""
 
 import difflib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -9,10 +9,12 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from opinionkit.answers.themes.mentions import mentions_of
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.base.scale import document_polarity
-from opinionkit.engine.results import Scores
-from opinionkit.store.mentions import Mentions, Rows
+from opinionkit.engine.opinions import Rows
+from opinionkit.store.runs import Tables
+from opinionkit.text.vocabulary import Vocabulary
 from opinionkit_corpora import Polarity
 
 Grouping: TypeAlias = Literal["product", "topic"]
@@ -21,14 +23,24 @@ Numbers: TypeAlias = NDArray[np.intp]
 _NAMES_SUGGESTED = 5
 _MANY_REVIEWS = 100
 """Among so many, what a single review says is more often a misreading than a finding."""
+_TELLING_LENGTH = 50
+"""In bytes, so that a Chinese character counts for three. Two people may write a shorter text."""
 
 
 class Index:
     """A run's results, arranged so that the work on a few reviews does not grow with the rest."""
 
-    def __init__(self, scores: Scores, mentions: Mentions) -> None:
-        self.scores, self.mentions = scores, mentions
+    def __init__(self, tables: Tables) -> None:
+        self.scores, self.language = scores, language = tables.scores, tables.language
+        self.mentions = mentions = tables.aspects or mentions_of(
+            scores.opinions, scores.terms(), Vocabulary(language, synonyms=False)
+        )
         documents = scores.documents
+        firsts: dict[object, int] = {}
+        self.originals = np.array(
+            [firsts.setdefault(_wording(it.text) or n, n) for n, it in enumerate(documents)], int
+        )
+        """For each document, the first that has the same words."""
         self.signs = scores.signs
         self.document_of = np.repeat(np.arange(len(documents)), scores.sentence_counts)
         """For each sentence."""
@@ -39,8 +51,12 @@ class Index:
         self.days = np.array([d.date.toordinal() if d.date else 0 for d in documents])
         """Zero where there is no date."""
         self.is_positive = np.array([document_polarity(d) is Polarity.POSITIVE for d in documents])
+        self.stars = np.array([d.rating for d in documents], float)
         self.groups = {"product": self._grouped("product"), "topic": self._grouped("topic")}
         """The documents of each product and topic, the largest first."""
+        self.products = np.zeros(len(documents), np.intp)
+        for number, members in enumerate(self.groups["product"].values(), 1):
+            self.products[members] = number
 
     def scope(self, product: str | None = None, topic: str | None = None) -> "Scope":
         scope = Scope(self, np.arange(len(self.days)))
@@ -49,10 +65,10 @@ class Index:
             scope = Scope(self, self.groups["product"][product], product)
         if topic is not None:
             topic = self._known("topic", topic)
-            shared = np.intersect1d(scope.documents, self.groups["topic"][topic])
+            shared = np.intersect1d(scope.members, self.groups["topic"][topic])
             if not len(shared):
                 raise OpinionKitError(f"No review of '{product}' has the topic '{topic}'.")
-            scope = replace(scope, documents=shared, topic=topic)
+            scope = replace(scope, members=shared, topic=topic)
         return scope
 
     def text(self, sentence: int) -> str:
@@ -61,6 +77,11 @@ class Index:
 
     def reviews_with(self, mentions: Rows) -> Numbers:
         return np.unique(self.document_of[mentions["sentence"]])
+
+    def commonest_words(self, numbers: NDArray[np.int32], top: int) -> list[str]:
+        """Of some mentions' `said` or `term`."""
+        counts = Counter(numbers[numbers > 0].tolist())
+        return [self.mentions.words[number] for number, _ in counts.most_common(top)]
 
     def _grouped(self, by: Grouping) -> dict[str, Numbers]:
         members = defaultdict(list)
@@ -88,6 +109,12 @@ class Index:
         raise OpinionKitError(f"The run has no {by} '{name}'. {lead}: {listed}.")
 
 
+def _wording(text: str) -> str:
+    """A review's words, or nothing if they are too few to tell a copy by."""
+    words = " ".join(text.casefold().split())
+    return words if len(words.encode(errors="replace")) >= _TELLING_LENGTH else ""
+
+
 def missing(field: str) -> str:
     """What to say of a run whose reviews lack a field."""
     return (
@@ -99,28 +126,44 @@ def missing(field: str) -> str:
 @dataclass(frozen=True)
 class Scope:
     index: Index
-    documents: Numbers
+    members: Numbers
     product: str | None = None
     topic: str | None = None
+
+    @cached_property
+    def documents(self) -> Numbers:
+        """The members, with only the first of those that repeat each other word for word."""
+        firsts = np.unique(self.index.originals[self.members], return_index=True)[1]
+        return self.members[np.sort(firsts)]
 
     @cached_property
     def sentences(self) -> Numbers:
         return self._spread(self.index.sentence_starts)
 
     @cached_property
+    def mention_numbers(self) -> Numbers:
+        return self._spread(self.index.mention_starts)
+
+    @cached_property
     def mentions(self) -> Rows:
-        return self.index.mentions.rows[self._spread(self.index.mention_starts)]
+        return self.index.mentions.rows[self.mention_numbers]
 
     @cached_property
     def parts(self) -> Rows:
-        """The mentions of aspects proper, without those of the thing as a whole."""
-        parts: Rows = self.mentions[~self.mentions["whole"]]
+        """The mentions that have a theme, without the verdicts on the whole."""
+        parts: Rows = self.mentions[~self.mentions["whole"] & (self.mentions["aspect"] >= 0)]
         return parts
+
+    @cached_property
+    def criticised_themes(self) -> int:
+        """How many a search for rises goes through: those with two complaints, and at least one."""
+        counts = np.bincount(self.parts["aspect"][self.parts["sign"] < 0])
+        return max(int((counts > 1).sum()), 1)
 
     def split(self, by: Grouping) -> list["Scope"]:
         """A scope for each product or topic within this one, the largest first."""
         inside = np.zeros(len(self.index.days), bool)
-        inside[self.documents] = True
+        inside[self.members] = True
         scopes = [
             Scope(
                 self.index, own, *((name, self.topic) if by == "product" else (self.product, name))
@@ -130,15 +173,15 @@ class Scope:
         ]
         return sorted(scopes, key=lambda scope: -len(scope.documents))
 
-    def commonest(self, mentions: Rows, top: int) -> list[Rows]:
-        """Split mentions by aspect, and keep the aspects that most reviews have."""
+    def commonest(self, mentions: Rows, top: int | None, by: str = "aspect") -> list[Rows]:
+        """Split mentions by a column, and keep the values that most reviews have."""
         size = len(self.index.days)
         reviews = self.index.document_of[mentions["sentence"]]
-        pairs = np.unique(mentions["aspect"].astype(np.int64) * size + reviews)
-        aspects, counts = np.unique(pairs // size, return_counts=True)
+        pairs = np.unique(mentions[by].astype(np.int64) * size + reviews)
+        values, counts = np.unique(pairs // size, return_counts=True)
         order = np.argsort(-counts, kind="stable")[:top]
-        ranked = aspects[order[counts[order] > (len(self.documents) >= _MANY_REVIEWS)]]
-        return [mentions[mentions["aspect"] == aspect] for aspect in ranked]
+        ranked = values[order[counts[order] > (len(self.documents) >= _MANY_REVIEWS)]]
+        return [mentions[mentions[by] == value] for value in ranked]
 
     def _spread(self, starts: Numbers) -> Numbers:
         """All the rows of the documents, given where each document's rows start."""

@@ -1,18 +1,23 @@
 """Finding the mentions that a question asks about."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from opinionkit.answers.themes.scope import Scope
-from opinionkit.text.vocabulary import Vocabulary
 from opinionkit.base.errors import OpinionKitError
-from opinionkit.store.mentions import ROW, Rows
+from opinionkit.config.themes import Theme
+from opinionkit.engine.filing import Filer
+from opinionkit.engine.opinions import NO_THEME, Rows
+from opinionkit.store.mentions import ROW
 from opinionkit.text.language import Language
+from opinionkit.text.vocabulary import Vocabulary
 
 MAX_QUESTION_LENGTH = 500
+_SYNONYM = 0.7
+"""The cosine from which two names mean the same."""
 _WORD = re.compile(r"\w+")
 _SPACED = r"[^\W\u2e80-\u9fff]"
 """A letter of a script that puts spaces between its words."""
@@ -21,14 +26,14 @@ _SPACED = r"[^\W\u2e80-\u9fff]"
 class Found(NamedTuple):
     name: str
     forms: list[str]
-    """Empty if the question named no aspect, so that its words were searched for."""
+    """Empty if nothing was filed under the question, so that its words were searched for."""
     mentions: Rows
+    theme: int = NO_THEME
 
 
-def search(scope: Scope, question: str) -> Found:
-    """The mentions of the aspect that a question names, or else the sentences with its words."""
-    mentions = scope.index.mentions
-    language = mentions.language
+def search(scope: Scope, question: str, filer: Callable[[], Filer]) -> Found:
+    """The mentions of the theme that a question names, or of its meaning, or else of its words."""
+    index, language = scope.index, scope.index.language
     typed = _WORD.findall(language.fold(question.lower()))
     if not typed or len(question) > MAX_QUESTION_LENGTH:
         raise OpinionKitError(
@@ -36,17 +41,50 @@ def search(scope: Scope, question: str) -> Found:
             "characters."
         )
     words = _without_fillers(typed, language) or typed
-    vocabulary = Vocabulary(language)
-    keys = {vocabulary.key(typed), vocabulary.key(words)}
-    keys |= {vocabulary.key([vocabulary.cues.get(" ".join(words), "")])}
+    name, opinions = " ".join(words), index.scores.opinions
+    theme = _named(scope, typed, words, synonyms=not opinions.meanings.size)
+    if theme == NO_THEME and len(opinions.rows):
+        theme = _meant(scope, name, filer())
+        if theme == NO_THEME and len(rows := _filed_under(scope, name, filer())):
+            return Found(name, [name], rows)
+    if theme == NO_THEME:
+        return Found(name, [], _sentences_with(words, scope))
+    forms = index.mentions.forms[theme]
+    return Found(forms[0], forms, scope.mentions[scope.mentions["aspect"] == theme], theme)
+
+
+def _named(scope: Scope, typed: list[str], words: list[str], synonyms: bool) -> int:
+    language, forms = scope.index.language, scope.index.mentions.forms
+    vocabulary = Vocabulary(language, synonyms)
+    names = ["".join(typed), "".join(words)]
+    if synonyms:
+        names.append(vocabulary.cues.get(" ".join(words), ""))
     if words[-1] in language.words("aspect_attribute_nouns"):
-        keys.add(vocabulary.key(words[:-1]))
-    keys.discard("")
-    for aspect in _by_frequency(scope.mentions):
-        forms = mentions.forms[aspect]
-        if any(vocabulary.key([form]) in keys for form in forms):
-            return Found(forms[0], forms, scope.mentions[scope.mentions["aspect"] == aspect])
-    return Found(" ".join(words), [], np.array(list(_sentences_with(words, scope)), ROW))
+        names.append("".join(words[:-1]))
+    present = [it for it in _by_frequency(scope.mentions) if it != NO_THEME]
+    for key in filter(None, map(vocabulary.key, names)):
+        for theme in present:
+            if key in map(vocabulary.key, forms[theme]):
+                return theme
+    return NO_THEME
+
+
+def _meant(scope: Scope, name: str, filer: Filer) -> int:
+    """The theme of which the words are another name, if there is one."""
+    named = [(it, n) for n, forms in enumerate(scope.index.mentions.forms) for it in forms]
+    cosines = filer.embed([form for form, _ in named]) @ filer.embed([name])[0]
+    return named[cosines.argmax()][1] if cosines.max(initial=0) >= _SYNONYM else NO_THEME
+
+
+def _filed_under(scope: Scope, name: str, filer: Filer) -> Rows:
+    """The mentions that name it, or that it would gain if it were one more theme."""
+    opinions = scope.index.scores.opinions.take(scope.mention_numbers)
+    filed = filer.file(opinions, (*opinions.themes, Theme(name))).rows
+    key = filer.vocabulary.key(name)
+    naming = {text: key in filer.vocabulary.keys(text) for text in set(opinions.about)}
+    named = np.array([naming[text] for text in opinions.about], bool)
+    rows: Rows = scope.mentions[named | (filed["theme"] == len(opinions.themes))]
+    return rows
 
 
 def _without_fillers(typed: list[str], language: Language) -> list[str]:
@@ -62,15 +100,20 @@ def _by_frequency(mentions: Rows) -> list[int]:
     return ranked
 
 
-def _sentences_with(words: Sequence[str], scope: Scope) -> Iterator[tuple[object, ...]]:
-    index, language = scope.index, scope.index.mentions.language
+def _sentences_with(words: Sequence[str], scope: Scope) -> Rows:
+    index, language = scope.index, scope.index.language
     endings = language.lists.get("inflection_endings", [])
     first, *others = (_any_inflection(word, endings) for word in words)
+    found = []
     for sentence in scope.sentences.tolist():
         text = language.fold(index.text(sentence))
         if (match := first.search(text)) and all(other.search(text) for other in others):
-            sign, rating = index.signs[sentence], index.scores.ratings[sentence]
-            yield sentence, -1, *match.span(), sign, rating, 0, False
+            found.append((sentence, *match.span()))
+    rows = np.zeros(len(found), ROW)
+    rows["sentence"], rows["start"], rows["end"] = np.reshape(found, (-1, 3)).T
+    rows["aspect"], rows["sign"] = NO_THEME, index.signs[rows["sentence"]]
+    rows["rating"] = index.scores.ratings[rows["sentence"]]
+    return rows
 
 
 def _any_inflection(word: str, endings: Sequence[str]) -> re.Pattern[str]:

@@ -3,24 +3,22 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtrc, ndtri, stdtrit
+from scipy.special import bdtrc, betaln, ndtri, stdtrit
 
 from opinionkit.answers.themes.scope import Numbers
 from opinionkit.base.scale import Floats
 
 LEVEL = 0.05
-"""Intervals cover 95%, and chance passes for a clear change in at most 5% of series."""
-_Z = float(ndtri(1 - LEVEL / 2))
+"""Intervals cover 95%, and chance passes for a change or a rise in at most 5% of answers."""
+Z = float(ndtri(1 - LEVEL / 2))
 _FEWEST_IN_A_RISE = 2
 _SHORT_RUN = 16
-_WORTH_TELLING = 0.2
-"""A rise that chance gives more often than this is none, not even a doubtful one."""
 
 
 def share_interval(hits: Numbers, totals: Numbers) -> tuple[Floats, Floats]:
     """Wilson's interval."""
-    centre = (hits + _Z**2 / 2) / (totals + _Z**2)
-    half = _Z * np.sqrt(hits * (totals - hits) / totals + _Z**2 / 4) / (totals + _Z**2)
+    centre = (hits + Z**2 / 2) / (totals + Z**2)
+    half = Z * np.sqrt(hits * (totals - hits) / totals + Z**2 / 4) / (totals + Z**2)
     return (centre - half).clip(0, 1), (centre + half).clip(0, 1)
 
 
@@ -48,14 +46,13 @@ def group_means(values: Floats, groups: Numbers, size: int) -> Means:
 class Window(NamedTuple):
     start: int
     stop: int
-    clear: bool
 
 
-def steepest_rise(hits: Numbers, totals: Numbers) -> Window | None:
+def steepest_rise(hits: Numbers, totals: Numbers, series: int) -> Window | None:
     """The run of periods whose share stands out most from that of all the periods before it.
 
     Every short run is tried, longer ones in doubling lengths, and each run to the end, so that a
-    spike and a step both show.
+    spike and a step both show. It must pass a test that allows for all the `series` searched.
     """
     size = len(hits)
     lengths = np.union1d(np.arange(1, _SHORT_RUN), 2 ** np.arange(size.bit_length() + 1))
@@ -69,9 +66,20 @@ def steepest_rise(hits: Numbers, totals: Numbers) -> Window | None:
     if not rose.any():
         return None
     # If nothing changed, each complaint up to the window's end falls in it by its share of reviews.
-    chances = np.where(rose, bdtrc(inside - 1, hit_sums[stop], expected), np.inf)
-    best = int(chances.argmin())
-    if chances[best] > _WORTH_TELLING:
-        return None
-    # Windows that start together are nearly the same test, so only the starts are counted.
-    return Window(int(start[best]), int(stop[best]), bool(chances[best] * (size - 1) < LEVEL))
+    best = np.where(rose, bdtrc(inside - 1, hit_sums[stop], expected), np.inf).argmin()
+    first, last = int(start[best]), int(stop[best])
+    chance = _fisher(inside[best], hit_sums[last], total_sums[first], total_sums[last])
+    # Windows that start together overlap so much that they count as two tests.
+    tests = min(2 * (size - 1), len(windows)) * series
+    return Window(first, last) if chance * tests < LEVEL else None
+
+
+def _fisher(late_hits: int, hits: int, early: int, total: int) -> float:
+    """The chance of at least so many hits after the `early` reviews: Fisher's exact test."""
+
+    def log_choices(size: int, chosen: Numbers | int) -> Floats:
+        return -np.log1p(size) - betaln(size - chosen + 1, chosen + 1)  # type: ignore[no-any-return]
+
+    late = np.arange(late_hits, min(hits, total - early) + 1)
+    logs = log_choices(total - early, late) + log_choices(early, hits - late)
+    return float(np.exp(logs - log_choices(total, hits)).sum())

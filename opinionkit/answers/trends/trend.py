@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from opinionkit.answers.themes.scope import Numbers, Scope, missing
-from opinionkit.answers.themes.search import search
+from opinionkit.answers.themes.search import Found
 from opinionkit.answers.trends.periods import Period, Timeline
 from opinionkit.answers.trends.statistics import (
     LEVEL,
@@ -19,7 +19,7 @@ from opinionkit.answers.trends.statistics import (
     steepest_rise,
 )
 from opinionkit.base.scale import MAX_RATING, Floats
-from opinionkit.store.mentions import Rows
+from opinionkit.engine.opinions import Rows
 
 DECIMALS = 4
 _CHANGES = 3
@@ -78,8 +78,8 @@ class Rise:
     during: float
     complaints: int
     """How many reviews made it from `first` to `last`."""
-    clear: bool
-    """False if chance could explain it."""
+    clear: bool = True
+    """Always true, since a rise that chance could explain is left out."""
 
 
 @dataclass(frozen=True)
@@ -97,17 +97,16 @@ class Trend:
     """What the run lacks for a full answer."""
 
 
-def track(scope: Scope, aspect: str | None, period: Period | None, top: int) -> Trend:
+def track(scope: Scope, found: Found | None, period: Period | None, top: int) -> Trend:
     index, timeline = scope.index, Timeline.of(scope, period)
-    notes = date_notes(timeline)
-    if aspect is None:
+    notes, aspect = date_notes(timeline), None
+    if found is None:
         sentences = scope.sentences
         signs, ratings = index.signs[sentences], index.scores.ratings[sentences]
         commonest = scope.commonest(scope.parts[scope.parts["sign"] < 0], top)
         complaints = {index.mentions.name(rows["aspect"][0]): rows for rows in commonest}
     else:
-        aspect, _, rows = search(scope, aspect)
-        rows = once_a_sentence(rows)
+        aspect, rows = found.name, once_a_sentence(found.mentions)
         sentences, signs, ratings = rows["sentence"], rows["sign"], rows["rating"]
         complaints = {aspect: rows[signs < 0]}
         if not len(rows):
@@ -122,7 +121,7 @@ def track(scope: Scope, aspect: str | None, period: Period | None, top: int) -> 
         timeline.period,
         _points(timeline, documents, signs, means),
         _changes(timeline, means, scope.parts if aspect is None else scope.parts[:0]),
-        [found for found in rises if found],
+        list(filter(None, rises)),
         notes,
     )
 
@@ -143,7 +142,7 @@ def date_notes(timeline: Timeline) -> list[str]:
 
 def rise(timeline: Timeline, aspect: str, complaints: Rows) -> Rise | None:
     hits, totals = timeline.count(timeline.scope.index.reviews_with(complaints)), timeline.reviews
-    if (window := steepest_rise(hits, totals)) is None:
+    if (window := steepest_rise(hits, totals, timeline.scope.criticised_themes)) is None:
         return None
     before, during = slice(window.start), slice(window.start, window.stop)
     return Rise(
@@ -154,7 +153,6 @@ def rise(timeline: Timeline, aspect: str, complaints: Rows) -> Rise | None:
             hits[before].sum() / totals[before].sum(), hits[during].sum() / totals[during].sum()
         ),
         int(hits[during].sum()),
-        window.clear,
     )
 
 

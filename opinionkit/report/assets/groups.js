@@ -13,7 +13,7 @@ function showGroups(view, limit = FIRST_GROUPS) {
     if (view !== data.views[0] || views.length < 2) return null;
     const more = make("button", `Show all ${count(views.length)}`);
     more.onclick = () => showGroups(view, Infinity);
-    const names = ["Name", "Reviews", "Stars", "Negative sentences", "Commonest complaints"];
+    const names = ["Name", "Reviews", "Stars", "Negative sentences", "First complaints"];
     return [make("h2", label), make("div.card",
       make("table", make("tr", names.map((name) => make("th", name))), views.slice(0, limit).map(groupRow)),
       views.length > limit && more)];

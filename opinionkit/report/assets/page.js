@@ -6,9 +6,9 @@ const sentenceAt = new Map();
 
 const reviews = data.reviews.map(([id, title, product, topic, date, stars, firstRow, length, packed]) => {
   const review = { id, title, product, topic, date, stars, firstRow, whole: packed.length === length };
-  review.sentences = packed.map(([row, text, sign, reason, percents, parts, mentions, findings]) => {
+  review.sentences = packed.map(([row, text, sign, reason, percents, parts, request, mentions, findings]) => {
     const rating = sum(parts) / 100;
-    const sentence = { review, row, text, sign, reason, percents, parts, mentions, findings, rating };
+    const sentence = { review, row, text, sign, reason, percents, parts, request, mentions, findings, rating };
     sentenceAt.set(row, sentence);
     return sentence;
   });

@@ -15,17 +15,17 @@ function showReviews(view) {
   const uses = new Map();
   for (const { sentences } of own)
     for (const { mentions } of sentences)
-      for (const [, , , name] of mentions) uses.set(name, (uses.get(name) ?? 0) + 1);
+      for (const [, , , name] of mentions) if (name) uses.set(name, (uses.get(name) ?? 0) + 1);
   const commonest = [...uses.keys()].sort((a, b) => uses.get(b) - uses.get(a)).slice(0, ASPECT_CHOICES);
   const ranked = Object.keys(LISTS).flatMap((list) => view[list].map((entry) => entry.aspect));
   const names = [...new Set([...commonest, ...ranked])].sort();
-  fill(byId("aspect"), new Option("Any aspect", ""), names.map((name) => new Option(name, name)));
+  fill(byId("aspect"), new Option("Any theme", ""), names.map((name) => new Option(name, name)));
   byId("filters").oninput = () => listReviews(view, own, PAGE);
   listReviews(view, own, PAGE);
 }
 
-function browseAspect(aspect, sign, stars) {
-  const settings = { search: "", aspect, polarity: sign, stars };
+function browseAspect(aspect, polarity, stars) {
+  const settings = { search: "", aspect, polarity, stars };
   for (const [id, value] of Object.entries(settings)) byId(id).value = value;
   byId("filters").oninput();
   byId("reviews").scrollIntoView();
@@ -35,11 +35,11 @@ function listReviews(view, own, limit) {
   const [search, aspect, polarity, stars, order] =
     ["search", "aspect", "polarity", "stars", "order"].map((id) => byId(id).value);
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const agrees = (sign) => !polarity || sign === Number(polarity);
-  const hits = (sentence) => sentence.mentions.filter(([, , sign, name]) => name === aspect && agrees(sign));
+  const agrees = (sentence, sign) => (polarity === "request" ? sentence.request : !polarity || sign === Number(polarity));
+  const hits = (sentence) => sentence.mentions.filter(([, , sign, name]) => aspect && name === aspect && agrees(sentence, sign));
   const found = own
     .filter((review) => !stars || (review.stars !== null && stars.includes(Math.round(review.stars))))
-    .filter((review) => review.sentences.some((each) => (aspect ? hits(each).length : agrees(each.sign))))
+    .filter((review) => review.sentences.some((each) => (aspect ? hits(each).length : agrees(each, each.sign))))
     .filter((review) => words.every((word) => searchText(review).includes(word)))
     .sort(ORDERS[order]);
   const spans = (sentence) => [...hits(sentence), ...occurrences(sentence.text, words)].sort((a, b) => a[0] - b[0]);

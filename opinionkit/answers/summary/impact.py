@@ -1,0 +1,102 @@
+"""What each theme's complaints cost in stars: a regression of reviews' stars on their themes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy import sparse
+
+from opinionkit.answers.themes.scope import Index, Numbers, Scope
+from opinionkit.answers.trends.statistics import Z
+from opinionkit.base.scale import Floats
+
+_FEWEST_REVIEWS = 20
+_SPREAD = 1.0
+"""In stars, how far from zero the effect of one complaint may be expected to lie."""
+_LOCAL_SPREAD = 0.3
+"""How far its effect on some of the reviews may lie from that on all of them."""
+_LEAST_VARIANCE = 0.05
+_DECIMALS = 3
+
+
+@dataclass(frozen=True)
+class Impact:
+    """What the mean rating would gain with no complaint about a theme. It is an association."""
+
+    stars: float
+    interval: tuple[float, float]
+    """Covers 95%."""
+
+
+class Effects(NamedTuple):
+    """On a review's stars: of a complaint about each theme, and then of praise for each."""
+
+    means: Floats
+    variances: Floats
+    shares: Floats
+    """Of the reviews, how many make each."""
+    reviews: int
+
+
+_OVERALL: WeakKeyDictionary[Index, Effects | None] = WeakKeyDictionary()
+"""A report asks for those of the whole run once for each product."""
+
+
+def _effects(scope: Scope, overall: Effects | None) -> Effects | None:
+    """Within products. A small scope leans on the `overall` effects, as far as it must.
+
+    Verdicts on the whole are left out: they restate the stars, and would hide their causes.
+    """
+    index, parts = scope.index, scope.parts
+    count = len(index.scores.opinions.themes)
+    rated = scope.documents[~np.isnan(index.stars[scope.documents])]
+    if not count or not len(rated) or (not overall and len(rated) < _FEWEST_REVIEWS):
+        return None
+    reviews = index.document_of[parts["sentence"]]
+    columns = parts["aspect"] + count * (parts["sign"] > 0)
+    known = np.isin(reviews, rated)
+    places = np.searchsorted(rated, reviews[known]), columns[known]
+    said = sparse.csr_array((np.ones(known.sum(), bool), places), (len(rated), 2 * count))
+    prior = (overall.means, overall.variances + _LOCAL_SPREAD**2) if overall else (0, _SPREAD**2)
+    means, variances = regress(said.toarray(), index.stars[rated], index.products[rated], *prior)
+    return Effects(means, variances, said.sum(axis=0) / len(rated), len(rated))
+
+
+def impacts_in(scope: Scope) -> list[Impact]:
+    """For each theme, or none if too few reviews have stars.
+
+    The interval allows for chance in the effect and in the share of reviews.
+    """
+    index = scope.index
+    if index not in _OVERALL:
+        _OVERALL[index] = _effects(index.scope(), None)
+    found = _OVERALL[index]
+    if found and len(scope.members) < len(index.stars):
+        found = _effects(scope, found)
+    if not found:
+        return []
+    means, variances, shares = (it[: len(it) // 2] for it in found[:3])
+    gains = -means * shares
+    margins = Z * np.sqrt(shares**2 * variances + means**2 * shares * (1 - shares) / found.reviews)
+    figures = np.column_stack([gains, gains - margins, gains + margins]).round(_DECIMALS) + 0.0
+    return [Impact(stars, (low, high)) for stars, low, high in figures.tolist()]
+
+
+def regress(
+    causes: Floats, stars: Floats, groups: Numbers, mean: Floats | float, variance: Floats | float
+) -> tuple[Floats, Floats]:
+    """Least squares within groups, under a normal prior, with errors of unequal sizes (HC2)."""
+    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    members = sparse.csr_array((1 / sizes[group], (group, np.arange(len(group)))))
+    x, y = causes - (members @ causes)[group], stars - (members @ stars)[group]
+    precision = np.diag(np.broadcast_to(1 / np.asarray(variance), x.shape[1]))
+    prior, products, noise = np.broadcast_to(mean, x.shape[1]), x.T @ x, 1.0
+    for _ in range(2):  # Once more, when the size of the errors is known.
+        inverse = np.linalg.inv(products + noise * precision)
+        means = prior + inverse @ (x.T @ (y - x @ prior))
+        leverages = ((x @ inverse) * x).sum(axis=1) + 1 / sizes[group]
+        squares = (y - x @ means) ** 2 / (1 - leverages).clip(1e-9)
+        used, noise = noise, max(squares.sum() / max((sizes[group] > 1).sum(), 1), _LEAST_VARIANCE)
+    spread = (x.T * squares) @ x + used**2 * precision
+    return means, np.diag(inverse @ spread @ inverse)
