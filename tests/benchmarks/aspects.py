@@ -59,18 +59,16 @@ def without_marks(document):
 
 
 def found_terms(run, product):
-    """The words of each mention that takes a side, and the aspects that a summary lists."""
+    """The term of each opinion that names one, and the terms that most reviews have."""
     scope = run._index.scope(product)
-    mentions = scope.mentions[scope.mentions["sign"] != 0]
+    mentions = scope.mentions[scope.mentions["term"] > 0]
     first = int(scope.sentences[0])
     signs = {
         (row - first, term(scope.index.text(row)[start:end])): sign
         for row, start, end, sign in mentions[["sentence", "start", "end", "sign"]].tolist()
     }
-    summary, reviews = run.summarize(product=product, top=100, examples=0), Counter()
-    for opinion in summary.praised + summary.criticised:
-        reviews[term(opinion.aspect)] += opinion.reviews
-    return Terms(signs, [name for name, _ in reviews.most_common()])
+    commonest = scope.commonest(scope.parts[scope.parts["term"] > 0], None, by="term")
+    return Terms(signs, [term(scope.index.mentions.words[it["term"][0]]) for it in commonest])
 
 
 def noun_phrases(sentence):

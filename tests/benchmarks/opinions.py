@@ -1,0 +1,292 @@
+"""Opinions, themes, requests, impact and rises, by the measures of docs/answers.md.
+
+Usage: OPINIONKIT_DATA=FOLDER python tests/benchmarks/opinions.py [MEASURE ...]
+"""
+
+import gzip
+import json
+import random
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+from protocol import data_folder, percent, print_table
+
+import opinionkit
+from opinionkit import Document, Phrase
+from opinionkit_corpora import SentenceSpan, read_documents
+
+LABELS = Path(__file__).parents[2] / "plugins" / "training" / "labels"
+SAMPLES = {"hotels": 600, "airlines": 600, "apps-health": 1200, "clothing": 500, "employers": 400}
+WHOLES = {"hotel", "place", "course", "restaurant", "it", "they"}
+FEWEST_RATED = 30
+SETTINGS = {"compute.workers": 1}
+
+
+def fit(documents, themes=None, **more):
+    """`themes` are given by their names alone."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "themes.toml")
+        file.write_text("".join(f'["{name}"]\n' for name in themes or ()))
+        return opinionkit.fit(documents, overrides=SETTINGS, themes=themes and file, **more)
+
+
+def gold(name):
+    lines = (data_folder() / "gold" / "sets" / f"{name}.jsonl").read_text("utf-8").splitlines()
+    return [*map(json.loads, lines)]
+
+
+def as_sentences(items):
+    """Each as one sentence, with no stars."""
+    return [
+        Document(it["id"], it["text"], sentences=(SentenceSpan(0, len(it["text"])),))
+        for it in items
+    ]
+
+
+@cache
+def sample(domain):
+    """Of the reviews that no network learned from: their rows, and documents that hold no more
+    than a user's would."""
+    labels = (line for file in LABELS.glob("*.jsonl") for line in file.read_text().splitlines())
+    learned = {it["id"] for it in map(json.loads, labels) if it["source"] == f"domains/{domain}"}
+    path = data_folder() / "domains" / f"{domain}.jsonl.gz"
+    rows = {it["id"]: it for it in map(json.loads, gzip.decompress(path.read_bytes()).splitlines())}
+    unseen = [it for it in read_documents(path) if it.id not in learned and it.text.strip()]
+    random.Random(0).shuffle(documents := sorted(unseen, key=lambda it: it.id))
+    documents = [replace(it, metadata={}) for it in documents[: SAMPLES[domain]]]
+    return [rows[it.id] for it in documents], documents
+
+
+@cache
+def run_of(domain):
+    return fit(sample(domain)[1])
+
+
+def scores(right, given, wanted):
+    return right / max(given, 1), right / wanted, 2 * right / (given + wanted)
+
+
+def print_scores(title, rows):
+    print_table(
+        [title, "Precision", "Recall", "F1"], [[k, *map(percent, v)] for k, v in rows.items()]
+    )
+
+
+def target_scores(name):
+    items, right, given, wanted = gold(name), 0, 0, 0
+    for item, sentence in zip(items, fit(as_sentences(items)).sentences(), strict=True):
+        marked = {
+            (it["start"], it["end"], it["polarity"])
+            for it in item["aspects"]
+            if it["term"] and it["term"].lower() not in WHOLES
+            if it["polarity"] in ("positive", "negative") and it.get("start") is not None
+        }
+        found = {
+            (it.start, it.end, it.polarity)
+            for it in sentence.opinions
+            if it.term and it.term.lower() not in WHOLES
+        }
+        given, wanted = given + len(found), wanted + len(marked)
+        for start, end, polarity in sorted(found):
+            if hits := [it for it in marked if it[0] < end and start < it[1] and it[2] == polarity]:
+                marked.remove(min(hits))
+                right += 1
+    return scores(right, given, wanted)
+
+
+def targets():
+    names = ("oats-hotels.dev", "oats-coursera.dev", "mams-terms.dev")
+    rows = {name: target_scores(name) for name in names}
+    print_scores("Targets with polarity", rows | {"mean": np.mean([*rows.values()], axis=0)})
+
+
+def theme_scores(items):
+    run = fit(
+        [Document(it["id"], it["text"]) for it in items], ["food", "service", "ambiance", "noise"]
+    )
+    right = given = wanted = 0
+    for item, (_, sentences) in zip(items, run.by_document(), strict=True):
+        known = {*(it["category"] for it in item["aspects"]), *item.get("absent", ())}
+        marked = {(it["category"], it["polarity"]) for it in item["aspects"]}
+        found = {(it.theme, it.polarity) for each in sentences for it in each.opinions}
+        found = {pair for pair in found if pair[0] in known}
+        right, given, wanted = right + len(found & marked), given + len(found), wanted + len(marked)
+    return scores(right, given, wanted)
+
+
+def themes():
+    print_scores("Themes by name alone", {"cebab.dev": theme_scores(gold("cebab.dev"))})
+
+
+def partial_correlation(first, second, given):
+    """With a mean of its own for each number of stars."""
+    levels = np.equal.outer(given, np.unique(given)).astype(float)
+    rests = (it - levels @ np.linalg.lstsq(levels, it)[0] for it in (first, second))
+    return float(np.corrcoef(*rests)[0, 1])
+
+
+def correlations(domain):
+    rows, documents = sample(domain)
+    columns = sorted({key for row in rows for key in row if key.startswith("rating_")})
+    names = {key.removeprefix("rating_").replace("_", " "): key for key in columns}
+    triples = defaultdict(list)
+    for row, (_, sentences) in zip(rows, fit(documents, names).by_document(), strict=True):
+        for name, column in names.items():
+            own = [it.rating for each in sentences for it in each.opinions if it.theme == name]
+            if own and row.get(column):
+                triples[name].append((np.mean(own), row[column], row["rating"]))
+    return {
+        f"{domain}: {name}": (len(own), partial_correlation(*np.array(own).T))
+        for name, own in sorted(triples.items())
+        if len(own) >= FEWEST_RATED
+    }
+
+
+def ratings():
+    found = correlations("hotels") | correlations("airlines")
+    rows = [[name, str(count), f"{value:.2f}"] for name, (count, value) in found.items()]
+    mean = np.mean([value for _, value in found.values()])
+    print_table(
+        ["Own rating", "Reviews", "Partial correlation"], [*rows, ["mean", "", f"{mean:.2f}"]]
+    )
+
+
+def coverage():
+    rows = []
+    for domain in SAMPLES:
+        run = run_of(domain)
+        negative = [
+            {it.theme for it in each.opinions}
+            for each in run.sentences()
+            if each.polarity == "negative"
+        ]
+        shares = (
+            np.mean([bool(it - left) for it in negative]) for left in ({None}, {None, "overall"})
+        )
+        rows.append([domain, str(len(run.themes())), *map(percent, shares)])
+    print_table(["Negative sentences", "Themes", "With a theme", "Other than `overall`"], rows)
+
+
+def requests():
+    def flag_scores(found, marked):
+        return scores(np.logical_and(found, marked).sum(), sum(found), sum(marked))
+
+    items, (rows, _) = gold("semeval19-forum.dev"), sample("apps-health")
+    in_forum = [it.request for it in fit(as_sentences(items)).sentences()]
+    in_reviews = [any(it.request for it in own) for _, own in run_of("apps-health").by_document()]
+    print_scores(
+        "Requests",
+        {
+            "semeval19-forum.dev": flag_scores(in_forum, [it["request"] for it in items]),
+            "apps-health": flag_scores(in_reviews, [it["feature_request"] for it in rows]),
+        },
+    )
+
+
+def quotes():
+    """To be judged by reading: four quotes for each of a domain's ten first complaints."""
+    for domain in SAMPLES:
+        for complaint in run_of(domain).summarize(top=10, examples=4).criticised:
+            for quote in complaint.examples:
+                print(domain, complaint.aspect, " ".join(quote.text.split()), sep=" | ")
+
+
+def rises():
+    """How often a summary shows any rise once the dates are shuffled, so that none is real."""
+    rows = []
+    for domain in ("hotels", "airlines"):
+        run, chance, shown = fit(sample(domain)[1]), np.random.default_rng(0), []
+        for _ in range(400):
+            chance.shuffle(run._index.days)
+            shown.append(bool(run.track(top=100).rises))
+        rows.append([domain, percent(np.mean(shown))])
+    print_table(["Shuffled dates", "Summaries with a rise"], rows)
+
+
+EFFECTS = {"noise": 0.8, "beds": 0.5, "lift": 0.2, "pool": 0.0}
+
+
+def planted(sentence):
+    name, _, verdict = sentence.text.removesuffix(".").partition(" ")
+    if verdict == "bad":
+        yield Phrase(sentence, rating=-1, target=name.lower())
+
+
+planted.needs = "sentences"
+
+
+def simulated(chance, count):
+    """Reviews in whole stars, and for the first product and for all, each theme's true impact.
+
+    Complaints come together, and the worse products draw more of them.
+    """
+    products = chance.integers(0, 5, count)
+    odds = 0.05 + 0.04 * products[:, None] + 0.25 * (chance.random((count, 1)) < 0.3)
+    complaints = chance.random((count, len(EFFECTS))) < odds
+    effects = np.array([*EFFECTS.values()])
+    exact = 4 - 0.12 * products - complaints @ effects + chance.uniform(-1, 1, count)
+    stars = np.floor(exact + chance.random(count)).clip(1, 5)
+    documents = []
+    for number, own in enumerate(complaints):
+        text = " ".join(
+            ["Stayed.", *(f"{name.title()} bad." for name in np.array([*EFFECTS])[own])]
+        )
+        documents.append(Document(str(number), text, stars[number], product=str(products[number])))
+    return documents, {"0": 0.125 * effects, None: 0.205 * effects}
+
+
+def impact():
+    config = {"extends": "none", "labels": {"stars": {"plugin": "rating", "source": "document"}}}
+    config |= {"model": {"bigrams": False}, "compute": {"workers": 1, "cache": False}}
+    chance, errors, covered = np.random.default_rng(0), defaultdict(list), defaultdict(list)
+    for _ in range(100):
+        documents, truths = simulated(chance, 500)
+        run = opinionkit.fit(documents, config, plugins=[planted])
+        for product, truth in truths.items():
+            for it in run.summarize(product=product, examples=0).criticised:
+                true, (low, high) = truth[[*EFFECTS].index(it.aspect)], it.impact.interval
+                errors[product].append(it.impact.stars - true)
+                covered[product].append(low <= true <= high)
+    rows = [
+        [
+            name,
+            f"{np.mean(errors[key]):+.3f}",
+            f"{np.std(errors[key]):.3f}",
+            percent(np.mean(covered[key])),
+        ]
+        for name, key in (("all 500 reviews", None), ("one product of five", "0"))
+    ]
+    print_table(["Planted impact", "Mean error", "Its spread", "Intervals that cover it"], rows)
+
+
+def cost():
+    """The processor time of a whole run with no cache, beside one that takes up no opinions."""
+
+    def seconds(documents):
+        start = time.process_time()
+        with tempfile.TemporaryDirectory() as folder:
+            settings = SETTINGS | {"compute.cache": False}
+            opinionkit.fit(documents, overrides=settings).save(Path(folder, "run"))
+        return time.process_time() - start
+
+    documents = sample("hotels")[1][:200]
+    seconds(documents[:5])
+    with mock.patch("opinionkit_plugins.experts.encoder.decoding._opinions") as decode:
+        decode.return_value = np.zeros(0, int), np.zeros((0, 133))
+        without = seconds(documents)
+    print(f"\nOpinions, themes and answers add {seconds(documents) / without - 1:.0%} to a run.")
+
+
+MEASURES = targets, themes, ratings, coverage, requests, impact, rises, cost, quotes
+
+if __name__ == "__main__":
+    for measure in MEASURES:
+        if measure.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            measure()
