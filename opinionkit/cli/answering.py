@@ -12,7 +12,7 @@ from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli.console import err, printable
 
 if TYPE_CHECKING:
-    from opinionkit.answers.aspects.scope import Grouping
+    from opinionkit.answers.themes.scope import Grouping
     from opinionkit.answers.trends.trend import Rise
     from opinionkit.api.run import Run
 
@@ -32,7 +32,7 @@ def selections(
     run: "Run", by: "Grouping | None", limit: int, product: str | None, topic: str | None
 ) -> list[dict[str, Any]]:
     """The product and topic of each answer that the flags ask for."""
-    from opinionkit.answers.aspects.scope import missing
+    from opinionkit.answers.themes.scope import missing
     from opinionkit.api.run import index_of
 
     chosen = {"product": product, "topic": topic}
@@ -63,8 +63,7 @@ def percent(share: float) -> str:
 
 def rise_text(rise: "Rise") -> str:
     when = rise.first if rise.first == rise.last else f"{rise.first} to {rise.last}"
-    doubt = "" if rise.clear else " (could be chance)"
-    return f"{when}: {percent(rise.before)} → {percent(rise.during)} of reviews{doubt}"
+    return f"{when}: {percent(rise.before)} → {percent(rise.during)} of reviews"
 
 
 def print_notes(notes: Iterable[str]) -> None:
