@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from opinionkit.config.themes import Theme
+from opinionkit.config.themes import OVERALL, Theme
 from opinionkit.engine.opinions import NO_THEME, Opinions, Vectors, packed, pooled, unit
 from opinionkit.plugin.calling.blame import BadResultError, blame
 from opinionkit.plugin.interfaces.plugin import Expert
@@ -17,9 +17,11 @@ from opinionkit.text.vocabulary import Vocabulary
 
 LEAST_FIT = 0.4
 """The cosine below which an opinion does not belong to a theme."""
-_TERM_WEIGHT, _PHRASE_WEIGHT = 0.3, 0.1
-"""What an opinion's own words add to the meaning that its expert gave. They carry it in a domain
-that the expert never met."""
+_DOUBT, _TERM_WEIGHTS = (0.55, 0.85), (0.9, 0.15)
+"""What a term adds to the meaning that an expert gave, by how near that comes to a heading. In a
+domain that the expert never met it comes near to none, and the words must decide."""
+_PHRASE_SHARE = 0.35
+"""What the phrase adds, against the term."""
 _CHUNK = 8192
 _LISTED = re.compile(r"[,/&+]|\band\b")
 
@@ -60,10 +62,13 @@ class Filer:
         ]
         opinions = pooled(own, sentence_count)
         meanings = opinions.widened(self.embed([]).shape[1])
-        for rows in chunks(len(meanings)):
-            about, said = (self.embed(it[rows].tolist()) for it in (opinions.about, opinions.said))
-            mixed = unit(meanings[rows]) + _TERM_WEIGHT * about + _PHRASE_WEIGHT * said
-            meanings[rows] = packed(mixed)
+        if self.by_meaning:
+            _, nearness = closest(meanings, self._anchored((*self.headings, Theme(OVERALL))).vectors)
+            weights = np.interp(nearness, _DOUBT, _TERM_WEIGHTS)[:, None]
+            for rows in chunks(len(meanings)):
+                about, said = (self.embed([*it[rows]]) for it in (opinions.about, opinions.said))
+                words = weights[rows] * (about + _PHRASE_SHARE * said)
+                meanings[rows] = packed(unit(meanings[rows]) + words)
         return replace(opinions, meanings=meanings)
 
     def file(self, opinions: Opinions, themes: tuple[Theme, ...]) -> Opinions:
@@ -71,9 +76,7 @@ class Filer:
         rows = opinions.rows.copy()
         rows["theme"], rows["fit"] = NO_THEME, 0
         if themes:
-            if themes not in self._anchors:
-                self._anchors[themes] = _Anchors(themes, self)
-            anchors = self._anchors[themes]
+            anchors = self._anchored(themes)
             if self.by_meaning:
                 nearest, rows["fit"] = closest(opinions.meanings, anchors.vectors)
                 rows["theme"] = np.where(
@@ -82,6 +85,11 @@ class Filer:
             named = anchors.named_by(opinions)
             rows["theme"][named >= 0], rows["fit"][named >= 0] = named[named >= 0], 1
         return replace(opinions, rows=rows, themes=themes)
+
+    def _anchored(self, themes: tuple[Theme, ...]) -> "_Anchors":
+        if themes not in self._anchors:
+            self._anchors[themes] = _Anchors(themes, self)
+        return self._anchors[themes]
 
 
 class _Anchors:

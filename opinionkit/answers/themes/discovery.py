@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 
+from itertools import compress
+
 import numpy as np
 
 from opinionkit.config.themes import OVERALL, Theme
@@ -11,14 +13,16 @@ from opinionkit.engine.opinions import Opinions, unit
 FEWEST, MOST = 10, 30
 """Themes, where the opinions allow so many."""
 _SAMPLE = 60_000
-_TERMS = 300
-_LEAST_SHARE = 0.004
-_SAME, _AKIN = 0.72, 0.5
+_NAME_SHARE, _THEME_SHARE = 0.001, 0.004
+"""Of the opinions, how many a name needs, and how many a theme needs once there are `FEWEST`."""
+_VAGUE, _CLEAR = 0.6, 0.72
+"""Cosines between an opinion and a name. A vague one is no reason to make a theme of the name."""
+_SAME, _AKIN = 0.8, 0.6
 """Groups whose mean meanings have this cosine are one theme, and may be if room runs out."""
 _COMPOUND_SHARE = 0.25
 """A compound is a theme of its own if it has this share of the opinions on its last word."""
 _WHOLE_SHARE = 0.2
-"""A noun names the thing reviewed if this share of its uses are as in "this tablet"."""
+"""A noun names the thing reviewed if this share of its uses are verdicts on the whole."""
 
 
 def discover(opinions: Opinions, terms: list[str], filer: Filer) -> tuple[Theme, ...]:
@@ -31,34 +35,51 @@ def discover(opinions: Opinions, terms: list[str], filer: Filer) -> tuple[Theme,
 
 
 def _by_meaning(opinions: Opinions, filer: Filer) -> tuple[Theme, ...]:
-    """Group the opinions under the nearest name, and merge the groups that mean the same.
-
-    The names are the expert's headings, and the corpus's own commonest terms.
-    """
-    headings = [heading.name for heading in filer.headings]
-    terms = [term for term, _ in Counter(filter(None, opinions.about)).most_common(_TERMS)]
-    spellings = {filer.vocabulary.key(it): it for it in reversed([OVERALL, *headings, *terms])}
-    names = list(reversed(spellings.values()))
-    group, _ = closest(opinions.meanings, filer.embed(names))
+    """Group the opinions under the nearest name, and merge the groups that mean the same."""
+    names, headings = _names(opinions, filer), {heading.name for heading in filer.headings}
+    group, fits = closest(opinions.meanings, filer.embed(names))
+    # Complaints are fewer than praise, and matter at least as much.
+    sides = (opinions.rows["rating"] > 0).astype(np.intp)
+    weights = (fits - _VAGUE).clip(0) / np.bincount(sides)[sides]
+    shares = np.bincount(group, weights, len(names)) / (weights.sum() or 1)
     centres = np.zeros((len(names), opinions.meanings.shape[1]), np.float32)
     np.add.at(centres, group, unit(opinions.meanings))
     centres = unit(centres)
-    # Complaints are fewer than praise, and matter at least as much.
-    sides = (opinions.rows["rating"] > 0).astype(np.intp)
-    shares = np.bincount(group, 0.5 / np.bincount(sides)[sides], len(names))
 
     members: dict[int, list[int]] = {}
-    for each in np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)].tolist():
-        nearest = max(members, key=lambda it: centres[it] @ centres[each], default=each)
-        cosine = centres[nearest] @ centres[each] if members else 0
-        has_room = len(members) < (MOST if shares[each] >= _LEAST_SHARE else FEWEST)
-        if has_room and cosine < _SAME:
+    for each in sorted(np.flatnonzero(shares[1:]) + 1, key=lambda it: -shares[it]):
+        cosine, nearest = max(((centres[it] @ centres[each], it) for it in members), default=(0, 0))
+        room = (MOST if shares[each] >= _THEME_SHARE else FEWEST) - 1
+        if cosine < _SAME and len(members) < room:
             members[each] = [each]
         # A term as an example would take every opinion on it, whatever that is about.
         elif cosine >= _AKIN and (names[each] in headings or not headings):
             members[nearest].append(each)
-    largest_first = sorted(members.values(), key=lambda own: -shares[own].sum())
-    return tuple(Theme(names[own[0]], "", tuple(names[it] for it in own)) for own in largest_first)
+    groups = [[0], *sorted(members.values(), key=lambda own: -shares[own].sum())]
+    return tuple(Theme(names[own[0]], "", tuple(names[it] for it in own)) for own in groups)
+
+
+def _names(opinions: Opinions, filer: Filer) -> list[str]:
+    """`OVERALL`, and the expert's headings and the corpus's terms that some opinions clearly mean."""
+    key, least = filer.vocabulary.key, _NAME_SHARE * len(opinions.rows)
+    terms = [it for it, uses in Counter(opinions.about).most_common() if it and uses > least]
+    spellings: dict[str, str] = {}
+    for name in (OVERALL, *(heading.name for heading in filer.headings), *terms):
+        spellings.setdefault(key(name), name)
+    wholes = _whole_terms(opinions, filer)
+    names = [name for spelling, name in spellings.items() if spelling not in wholes]
+    group, fits = closest(opinions.meanings, filer.embed(names))
+    meant = np.bincount(group, fits >= _CLEAR, len(names)) > least
+    return [OVERALL, *compress(names[1:], meant[1:])]
+
+
+def _whole_terms(opinions: Opinions, filer: Filer) -> set[str]:
+    """The keys of the names for the thing reviewed, such as "hotel", which make no theme."""
+    keys = [filer.vocabulary.key(it) for it in opinions.about]
+    _, fits = closest(opinions.meanings, filer.embed([OVERALL]))
+    uses, as_whole = Counter(keys), Counter(compress(keys, fits > _VAGUE))
+    wholes = {key for key, count in as_whole.items() if count > _WHOLE_SHARE * uses[key]}
+    return wholes - {filer.vocabulary.key(OVERALL)}
 
 
 def _by_words(opinions: Opinions, terms: list[str], filer: Filer) -> tuple[Theme, ...]:
