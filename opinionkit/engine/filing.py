@@ -63,7 +63,9 @@ class Filer:
         opinions = pooled(own, sentence_count)
         meanings = opinions.widened(self.embed([]).shape[1])
         if self.by_meaning:
-            _, nearness = closest(meanings, self._anchored((*self.headings, Theme(OVERALL))).vectors)
+            _, nearness = closest(
+                meanings, self._anchored((*self.headings, Theme(OVERALL))).vectors
+            )
             weights = np.interp(nearness, _DOUBT, _TERM_WEIGHTS)[:, None]
             for rows in chunks(len(meanings)):
                 about, said = (self.embed([*it[rows]]) for it in (opinions.about, opinions.said))

@@ -1,6 +1,7 @@
 """Reading from the parse what a rated word is said of, where its expert does not say."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from opinionkit.config.themes import OVERALL
@@ -36,6 +37,7 @@ class TargetFinder:
             words("target_prepositions"),
             words("aspect_attribute_nouns"),
         )
+        self._relatives = words("relative_tags")
         self._vague, self._others = words("aspect_stop_nouns"), words("other_thing_modifiers")
         self._wholes, self._determiners = words("whole_nouns"), words("whole_determiners")
 
@@ -46,7 +48,9 @@ class TargetFinder:
         lemmas = "! " * negated + " ".join(it.lemma for it in words)
         cues = self._vocabulary.cues
         implied = cues.get(lemmas) or cues.get(word.lemma)
-        noun = next((it for it in self._nouns(sentence, word) if self._is_thing(it)), None)
+        noun = next(
+            (it for it in self._nouns(sentence, word) if self._is_thing(sentence, it)), None
+        )
         if noun is None:
             return [Target((0, 0), implied or OVERALL)]
         return [
@@ -55,8 +59,11 @@ class TargetFinder:
             if not any(child.norm in self._others for child in sentence.children(each))
         ]
 
-    def _is_thing(self, word: Token) -> bool:
-        return word.pos in _NOUNS and word.lemma not in self._vague and word.lemma[:1].isalpha()
+    def _is_thing(self, sentence: Sentence, word: Token) -> bool:
+        if word.pos not in _NOUNS or not word.lemma[:1].isalpha():
+            return False
+        compound = word.i > 0 and sentence[word.i - 1].dep in self._compounds
+        return word.lemma not in self._vague or (compound and word.lemma in self._attributes)
 
     def _nouns(self, sentence: Sentence, word: Token) -> Iterator[Token]:
         """The words that it may bear on, the likeliest first."""
@@ -69,7 +76,8 @@ class TargetFinder:
         for _ in range(_MAX_STEPS):
             children = sentence.children(word)
             if subjects := [it for it in children if it.dep in self._subjects]:
-                yield from subjects
+                relative = subjects[0].tag in self._relatives  # "games that crash"
+                yield from [sentence[word.head]] if relative else subjects
                 return
             if word.dep not in self._sharing_a_subject:
                 return
@@ -81,13 +89,14 @@ class TargetFinder:
                 yield from (it for it in sentence.children(link) if it.dep in self._obliques)
 
     def _listed_with(self, sentence: Sentence, noun: Token) -> list[Token]:
+        is_thing = partial(self._is_thing, sentence)
         if noun.lemma in self._attributes:  # "the quality of the screen"
-            noun = next(filter(self._is_thing, self._linked(sentence, noun)), noun)
+            noun = next(filter(is_thing, self._linked(sentence, noun)), noun)
         nouns = [noun]
         for each in nouns:
             if len(nouns) < _MAX_STEPS and noun.dep in self._subjects | self._objects:
                 following = (it for it in sentence.children(each) if it.dep in self._conjuncts)
-                nouns += filter(self._is_thing, following)
+                nouns += filter(is_thing, following)
         return nouns
 
     def _target(self, sentence: Sentence, noun: Token, implied: str | None) -> Target:
@@ -98,4 +107,6 @@ class TargetFinder:
         whole = noun.lemma in self._wholes or any(
             child.norm in self._determiners for child in sentence.children(noun)
         )
-        return Target((sentence[first].start, noun.end), (implied or OVERALL) if whole else name)
+        if whole and implied:  # "This tablet is slow" is about speed.
+            return Target((0, 0), implied)
+        return Target((sentence[first].start, noun.end), OVERALL if whole else name)

@@ -67,7 +67,7 @@ def read_aspects(folder: Path) -> Mentions:
         rows = np.zeros(len(columns["sentence"]), ROW)
         for column, _ in _STORED:
             rows[column] = columns[column]
-    if rows["said"].max(initial=0) >= len(words):
+    if rows["said"].max(initial=0) >= len(words) or not all(forms):
         raise ValueError("aspects.json lacks words")
     rows["term"] = np.where(rows["whole"], len(words) + rows["aspect"], 0)
     return Mentions(rows, forms, words + [own[0] for own in forms])

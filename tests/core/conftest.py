@@ -78,6 +78,7 @@ def planted_reviews():
                 stars, text = 5, "The screen is beautiful, but the speakers are awful."
             else:
                 stars, text = 5, f"{SCREEN[n % 3]} I love this tablet."
+            text += f" My order was {month}{n}."
             yield Document(f"s{month}-{n}", text, stars, product="Slate", topic="tech", date=date)
             stars, text = (1, "The lid is terrible.") if n < 2 else (5, "The handle is excellent.")
             yield Document(f"k{month}-{n}", text, stars, product="Kettle", topic="home", date=date)
@@ -85,7 +86,7 @@ def planted_reviews():
 
 @pytest.fixture(scope="session")
 def planted():
-    return opinionkit.fit(list(planted_reviews()))
+    return opinionkit.fit(list(planted_reviews()), "classic")
 
 
 @pytest.fixture(scope="session")
@@ -101,5 +102,5 @@ def bare_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bare") / "run"
     texts = [(1, BATTERY[0]), (1, BATTERY[1]), (5, SCREEN[0]), (5, "")]
     documents = [Document(str(n), text, stars) for n, (stars, text) in enumerate(texts)]
-    opinionkit.fit(documents).save(folder)
+    opinionkit.fit(documents, "classic").save(folder)
     return folder

@@ -12,8 +12,8 @@ from opinionkit.answers.trends.statistics import Z
 from opinionkit.base.scale import Floats
 
 _FEWEST_REVIEWS = 20
-_SPREAD = 1.0
-"""In stars, how far from zero the effect of one complaint may be expected to lie."""
+_SPREAD = 0.5
+"""In stars, how far the effect of a theme may be expected to lie from that of a typical one."""
 _LOCAL_SPREAD = 0.3
 """How far its effect on some of the reviews may lie from that on all of them."""
 _LEAST_VARIANCE = 0.05
@@ -58,8 +58,13 @@ def _effects(scope: Scope, overall: Effects | None) -> Effects | None:
     known = np.isin(reviews, rated)
     places = np.searchsorted(rated, reviews[known]), columns[known]
     said = sparse.csr_array((np.ones(known.sum(), bool), places), (len(rated), 2 * count))
-    prior = (overall.means, overall.variances + _LOCAL_SPREAD**2) if overall else (0, _SPREAD**2)
-    means, variances = regress(said.toarray(), index.stars[rated], index.products[rated], *prior)
+    causes, outcome = said.toarray(), (index.stars[rated], index.products[rated])
+    if overall:
+        prior = overall.means, overall.variances + _LOCAL_SPREAD**2
+    else:
+        typical = regress(causes.reshape(-1, 2, count).sum(axis=2), *outcome, 0, 1)
+        prior = np.repeat(typical[0], count), np.repeat(typical[1], count) + _SPREAD**2
+    means, variances = regress(causes, *outcome, *prior)
     return Effects(means, variances, said.sum(axis=0) / len(rated), len(rated))
 
 

@@ -1,7 +1,7 @@
 """Finding the themes of a corpus, with no help."""
 
 from collections import Counter, defaultdict
-
+from functools import cache
 from itertools import compress
 
 import numpy as np
@@ -12,6 +12,7 @@ from opinionkit.engine.opinions import Opinions, unit
 
 FEWEST, MOST = 10, 30
 """Themes, where the opinions allow so many."""
+_EXAMPLES = 12
 _SAMPLE = 60_000
 _NAME_SHARE, _THEME_SHARE = 0.001, 0.004
 """Of the opinions, how many a name needs, and how many a theme needs once there are `FEWEST`."""
@@ -60,7 +61,7 @@ def _by_meaning(opinions: Opinions, filer: Filer) -> tuple[Theme, ...]:
 
 
 def _names(opinions: Opinions, filer: Filer) -> list[str]:
-    """`OVERALL`, and the expert's headings and the corpus's terms that some opinions clearly mean."""
+    """`OVERALL`, and the headings and the corpus's terms that some opinions clearly mean."""
     key, least = filer.vocabulary.key, _NAME_SHARE * len(opinions.rows)
     terms = [it for it, uses in Counter(opinions.about).most_common() if it and uses > least]
     spellings: dict[str, str] = {}
@@ -88,21 +89,22 @@ def _by_words(opinions: Opinions, terms: list[str], filer: Filer) -> tuple[Theme
     endings: Counter[str] = Counter()
     for name, count in uses.items():
         endings.update(dict.fromkeys(vocabulary.keys(name), count))
-    forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for name, count in uses.most_common():
+
+    @cache
+    def key_of(name: str) -> str:
         *compounds, last = vocabulary.keys(name)
         least = max(_COMPOUND_SHARE * endings[last], FEWEST)
-        forms[next((it for it in compounds if endings[it] >= least), last)][name] = count
-    as_whole = Counter(
-        vocabulary.key(term)
-        for term, name in zip(terms, opinions.about, strict=True)
-        if term and name == OVERALL
-    )
-    as_whole[vocabulary.key(OVERALL)] = len(terms)
-    wholes = [it for it in forms if as_whole[it] > _WHOLE_SHARE * forms[it].total()]
-    whole_names = [name for key in wholes for name in forms.pop(key) if name != OVERALL]
+        return next((it for it in compounds[1:] if endings[it] >= least), last)
+
+    forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    as_whole: Counter[str] = Counter()
+    for name, term in zip(opinions.about, map(str.lower, terms), strict=True):
+        if name == OVERALL:
+            as_whole[vocabulary.key(term)] += 1
+        elif name:
+            forms[key_of(name)].update({name: 0} | {term or name: 1})
+    wholes = [key for key, own in forms.items() if as_whole[key] > _WHOLE_SHARE * own.total()]
+    overall = [OVERALL, *(name for key in wholes for name in forms.pop(key))]
     commonest = sorted(forms.values(), key=lambda own: -own.total())[: MOST - 1]
-    return (
-        Theme(OVERALL, "", (OVERALL, *whole_names[:FEWEST])),
-        *(Theme(next(iter(own)), "", tuple(own)[:FEWEST]) for own in commonest),
-    )
+    groups = [overall, *([name for name, _ in own.most_common()] for own in commonest)]
+    return tuple(Theme(names[0], "", tuple(names[:_EXAMPLES])) for names in groups)

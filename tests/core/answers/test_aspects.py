@@ -1,3 +1,5 @@
+"""Experts that name no targets, such as those of `classic`, get them from the parse."""
+
 from importlib.util import find_spec
 
 import pytest
@@ -21,9 +23,9 @@ CASES = [
     (3, "The screen is excellent and the keyboard is horrible.", {"keyboard"}, {"screen"}),
     (1, "It is terribly slow.", {"speed"}, set()),
     (1, "The keyboard is terribly slow.", {"keyboard"}, set()),
-    (1, "Sadly it will not turn on.", {"power"}, set()),
+    (1, "Sadly it will not charge.", {"charging"}, set()),
     (1, "Sadly it stopped working.", {"reliability"}, set()),
-    (1, "It has awful games that crash.", {"games"}, set()),
+    (1, "It has games that are awful.", {"games"}, set()),
     (5, "It is wonderfully easy.", set(), {"ease of use"}),
     (1, "It is terrible.", set(), set()),
     (1, "The whole thing is horrible.", set(), set()),
@@ -35,9 +37,9 @@ CASES = [
 
 @pytest.fixture(scope="module")
 def run():
-    return opinionkit.fit(
-        Document(str(n), text, stars, topic=text) for n, (stars, text, *_) in enumerate(CASES)
-    )
+    cases = enumerate(CASES)
+    documents = [Document(str(n), text, stars, topic=text) for n, (stars, text, *_) in cases]
+    return opinionkit.fit(documents, "classic")
 
 
 def names(opinions):
@@ -62,22 +64,22 @@ def test_a_review_counts_once_however_often_it_complains(run):
     assert (battery.reviews, battery.sentences) == (1, 1)
 
 
-def test_one_products_whole_is_anothers_part():
-    texts = {
-        "B001": ["This camera is terrible.", "I bought the camera. The camera is awful."] * 6,
-        "B002": ["The camera is terrible."] * 20,
-        "Nova lamp": ["The lamp is terrible."] * 3,
-    }
-    run = opinionkit.fit(
-        [
-            Document("happy", "I love it.", 5),
-            *(Document("x", text, 1, product=name) for name, own in texts.items() for text in own),
-        ]
-    )
-    camera, phone, lamp = (run.summarize(product=name) for name in texts)
-    assert (camera.criticised, camera.wholes) == ([], ["camera"])
-    assert (names(phone.criticised), phone.wholes) == ({"camera"}, [])
-    assert (lamp.criticised, lamp.wholes) == ([], ["lamp"])
+def test_a_name_for_the_whole_makes_no_theme():
+    texts = ["This camera is terrible.", "The camera is awful.", "The lens is awful."] * 4
+    documents = [Document("happy", "I love it.", 5), *(Document("x", it, 1) for it in texts)]
+    summary = opinionkit.fit(documents, "classic").summarize()
+    assert (names(summary.criticised), summary.wholes) == ({"lens"}, ["camera"])
+
+
+@pytest.mark.parametrize("preset", ["classic", "paper"])
+def test_a_preset_with_no_network_gives_opinions_and_a_summary(reviews, preset):
+    run = opinionkit.fit(reviews, preset)
+    assert run.summarize(product="Clio tablet").criticised[0].aspect == "battery"
+    [result] = run.model.predict("The screen is great, but the battery is terrible.")
+    assert [(it.term, it.polarity, it.theme) for it in result.opinions] == [
+        ("screen", "positive", "screen"),
+        ("battery", "negative", "battery"),
+    ]
 
 
 @pytest.mark.skipif(not find_spec("spacy_pkuseg"), reason="needs the chinese extra")

@@ -64,7 +64,7 @@ def test_an_answer_gives_both_sides(sample_run):
 def test_a_question_that_names_no_aspect_searches_the_words(planted):
     answer = planted.about("hours")
     assert answer.criticised.reviews == 6
-    assert "not an aspect" in answer.notes[0]
+    assert "not a theme" in answer.notes[0]
     unknown = planted.about("parachute")
     assert (unknown.reviews, unknown.balance) == (0, None)
     assert unknown.notes == ["No sentence speaks of 'parachute'."]
@@ -120,7 +120,7 @@ def test_a_mistake_is_one_message(cli, planted_folder, flags, message):
     assert message in done.stderr
 
 
-@pytest.mark.parametrize("name", ["aspects.npz", "aspects.json", "scores.npz", "phrases.json.gz"])
+@pytest.mark.parametrize("name", ["opinions.npz", "opinions.json", "scores.npz", "phrases.json.gz"])
 def test_a_damaged_run_is_one_message(cli, planted_folder, tmp_path, name):
     folder = shutil.copytree(planted_folder, tmp_path / "run")
     whole = (folder / name).read_bytes()

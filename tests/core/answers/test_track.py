@@ -58,15 +58,23 @@ def test_an_aspect_is_tracked_alone(planted):
 def test_chance_seldom_passes_for_a_rise(share):
     random = np.random.default_rng(0)
     totals = random.integers(5, 60, (400, 18))
-    found = [steepest_rise(random.binomial(own, share), own) for own in totals]
-    assert np.mean([bool(window and window.clear) for window in found]) <= 0.05
+    found = [steepest_rise(random.binomial(own, share), own, 1) for own in totals]
+    assert np.mean([bool(window) for window in found]) <= 0.05
 
 
 @pytest.mark.parametrize(("start", "stop"), [(5, 6), (4, 9), (9, 18)])
 def test_a_spike_and_a_step_are_both_found(start, stop):
     hits = np.full(18, 2)
     hits[start:stop] = 20
-    assert steepest_rise(hits, np.full(18, 50)) == (start, stop, True)
+    assert steepest_rise(hits, np.full(18, 50), 30) == (start, stop)
+
+
+def test_a_rise_must_stand_out_among_all_the_themes_searched():
+    hits, totals = np.array([2, 10]), np.array([50, 50])
+    chance = stats.fisher_exact([[10, 40], [2, 48]], alternative="greater").pvalue
+    most = int(0.05 / chance)
+    assert steepest_rise(hits, totals, most) == (1, 2)
+    assert steepest_rise(hits, totals, most + 1) is None
 
 
 def test_periods_follow_the_calendar_and_undated_reviews_are_counted():

@@ -1,6 +1,8 @@
 """A run that was changed by hand gives its own answers or a message, and never wrong ones."""
 
 import json
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -49,12 +51,12 @@ EDITS = [
     ("run.json", keys(sentences=-1)),
     ("run.json", keys(format=0)),
     ("run.json", content('{"format": 1}')),
-    ("aspects.json", content('{"forms": [], "words": []}')),
-    ("aspects.json", keys(words=[""])),
-    ("aspects.json", keys(forms=[[]] * 1000)),
-    ("aspects.json", keys(forms=[[1]] * 1000)),
-    ("aspects.npz", arrays(lambda it: it + 10_000, "sentence")),
-    ("aspects.npz", arrays(lambda it: it + 10_000, "end")),
+    ("opinions.json", keys(themes=[])),
+    ("opinions.json", keys(said=[""])),
+    ("opinions.npz", arrays(lambda it: it + 10_000, "sentence")),
+    ("opinions.npz", arrays(lambda it: it + 10_000, "term")),
+    ("opinions.npz", arrays(lambda it: it * np.nan, "rating")),
+    ("opinions.npz", arrays(lambda it: it[:-1], "requests")),
     ("scores.npz", arrays(lambda it: it[::-1], "ratings")),
     ("scores.npz", arrays(lambda it: it[:-1], "probabilities")),
     ("contributions.npz", arrays(lambda it: it[:-1])),
@@ -75,6 +77,24 @@ def test_an_edit_is_refused_with_the_files_name(cli, run, name, edit, older):
         assert "damaged or was edited" in done.stderr
         assert name in done.stderr
         assert "--skip-bad" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "edit"),
+    [
+        ("aspects.json", keys(words=[""])),
+        ("aspects.json", keys(forms=[[]] * 1000)),
+        ("aspects.json", keys(forms=[[1]] * 1000)),
+        ("aspects.npz", arrays(lambda it: it + 10_000, "sentence")),
+        ("aspects.npz", arrays(lambda it: it + 10_000, "end")),
+    ],
+)
+def test_an_edit_to_the_aspects_of_format_1_is_refused(tmp_path, name, edit):
+    run = shutil.copytree(Path(__file__).parents[2] / "released/v0_1_0/runs/paper", tmp_path / "r")
+    edit(run / name)
+
+    with pytest.raises(OpinionKitError, match=f"damaged or was edited.*{name}"):
+        opinionkit.load_run(run)
 
 
 @pytest.mark.parametrize("junk", [b"", b"null", b"[[1, 2]]", b'{"a": 1}', b"[" * 100_000, b"\xff"])

@@ -20,6 +20,7 @@ from opinionkit_plugins.experts.pretrained import model_file, require_extra
 FOLDER = Path(__file__).parents[2] / "data" / "en" / "encoder"
 ROBERTA = "FacebookAI/roberta-base"
 
+_WORDS = FOLDER / "words.npz"
 _FLOOR = 2e-3
 """Added to each probability, since the labels are never surer than this."""
 _REQUEST_LOGIT = 0.0
@@ -91,10 +92,11 @@ class Encoder(Expert):
         return phrases[0].rating if phrases else None
 
     def meanings(self, texts: Sequence[str]) -> ArrayLike:
-        return list(map(load_meanings(FOLDER / "words.npz").of, texts))
+        words = load_meanings(_WORDS)
+        return words.distinctive(np.reshape([*map(words.of, texts)], (-1, layout.MEANING_WIDTH)))
 
     def headings(self) -> Sequence[str]:
-        return load_meanings(FOLDER / "words.npz").names
+        return load_meanings(_WORDS).names
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         def compute(texts: Sequence[str]) -> list[Reading]:
@@ -129,9 +131,8 @@ class Encoder(Expert):
 
 def _opinions(sentence: Sentence, text: str, reading: Reading) -> Iterator[Phrase]:
     locate = slice if text == sentence.text else sentence.locate
-    for row, meaning in zip(
-        reading[1:, : decoding.THEME.start].tolist(), reading[1:, decoding.THEME], strict=True
-    ):
+    meanings = load_meanings(_WORDS).distinctive(reading[1:, decoding.THEME])
+    for row, meaning in zip(reading[1:, : decoding.THEME.start].tolist(), meanings, strict=True):
         start, end = row[decoding.TERM]
         yield Phrase(
             locate(*row[decoding.PHRASE]),

@@ -4,6 +4,7 @@ import re
 import zlib
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,8 @@ class Meanings:
             """What the labels of the training data call their themes, the commonest first."""
         self._row_of = {word: row for row, word in enumerate(words)}
         self._word = lru_cache(_REMEMBERED)(self._weighted)
+        common = np.mean([self.of(name) for name in self.names], axis=0)
+        self._common = common / np.linalg.norm(common)
 
     def of(self, text: str) -> NDArray[np.float32]:
         """Of length one, or zero for a text with no word. Rare words count for more."""
@@ -32,6 +35,10 @@ class Meanings:
         for word in words_of(text):
             total += self._word(word)
         return total / np.float32(np.sqrt(total @ total) or 1)
+
+    def distinctive(self, vectors: NDArray[Any]) -> NDArray[np.float32]:
+        """Without what all names have in common, which draws an unclear opinion to a vague name."""
+        return np.asarray(vectors - (vectors @ self._common)[:, None] * self._common, np.float32)
 
     def _weighted(self, word: str) -> NDArray[np.float32]:
         if (row := self._row_of.get(word)) is None:
