@@ -12,6 +12,14 @@ class BadRecordError(Exception):
     """One record is faulty. The reader that catches this adds the file and the line."""
 
 
+class UnsettledError(Exception):
+    """A column leaves open how it is to be read. The message names the option that settles it."""
+
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line, self.message = line, message
+
+
 def excerpt(value: object, limit: int = 60) -> str:
     """Quote a user's value for a message: short, and with control characters escaped."""
     text = str(value)

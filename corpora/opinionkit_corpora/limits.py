@@ -6,8 +6,10 @@ MAX_RECORD_CHARACTERS = 64 * 2**20
 MAX_WHOLE_FILE_CHARACTERS = 512 * 2**20
 """A file that has to be held whole: a JSON object around its records, or a workbook unpacked."""
 
+MAX_COLUMNS = 20_000
+
 MAX_NESTING = 100
-"""Opinion tags inside one another."""
+"""Opinion tags, or the JSON values of one cell, inside one another."""
 
 MAX_OPEN_TAGS = 5000
 """SGML tags of any kind, which may never be closed, as `<P>` often is not."""

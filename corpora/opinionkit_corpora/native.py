@@ -21,6 +21,9 @@ from opinionkit_corpora.records import (
 )
 from opinionkit_corpora.values.ratings import parse_polarity
 
+ANNOTATIONS = {"sentences": list, "opinions": list, "sections": list, "query": str, "grade": int}
+"""The keys that only the native format has, and the types of their values."""
+NATIVE_KEYS = frozenset(field.name for field in fields(Document))
 _Value = TypeVar("_Value")
 
 
@@ -69,21 +72,23 @@ def joined_sentences(
 
 
 def with_annotations(document: Document, cells: Mapping[str, object]) -> Document:
-    """Add what only the native format has: sentences, Ku's tags, and a joined topic's fields."""
+    """Add what only the native format has: sentences, tags, sections and a topic's fields."""
     sentences, opinions = cells.get("sentences"), cells.get("opinions")
+    found: dict[str, Any] = {}
     if isinstance(sentences, list):
         document = _with_sentences(document, sentences)
+        found["sentences"] = document.sentences
     elif sentences is not None and not document.text:
         raise BadRecordError('"sentences" must be a list of strings or of objects with "text".')
-    if isinstance(opinions, list) and all(isinstance(o, dict) and "tag" in o for o in opinions):
-        document = replace(document, opinions=_opinions(opinions, 0, len(document.text), 1))
-    if _are_sections(sections := cells.get("sections")):
-        document = replace(document, sections=tuple(_sections(sections, len(document.text))))
+    if _all_have("tag", opinions):
+        found["opinions"] = _opinions(opinions, 0, len(document.text), 1)
+    if _all_have("column", sections := cells.get("sections")):
+        found["sections"] = tuple(_sections(sections, len(document.text)))
     if isinstance(query := cells.get("query"), str):
-        document = replace(document, query=query)
+        found["query"] = query
     if type(grade := cells.get("grade")) is int:
-        document = replace(document, grade=grade)
-    return document
+        found["grade"] = grade
+    return replace(document, **found)
 
 
 def _with_sentences(document: Document, items: list[object]) -> Document:
@@ -148,8 +153,8 @@ def _aspect(item: Mapping[str, object]) -> Aspect:
     )
 
 
-def _are_sections(items: object) -> bool:
-    return isinstance(items, list) and all(isinstance(i, dict) and "column" in i for i in items)
+def _all_have(key: str, items: object) -> bool:
+    return isinstance(items, list) and all(isinstance(i, dict) and key in i for i in items)
 
 
 def _sections(items: object, length: int) -> Iterator[TextSection]:

@@ -25,8 +25,11 @@ class ReadOptions(BaseModel):
     format: str | None = None
     """The reader's name. Left out, it is recognised for each file."""
     encoding: str | None = None
-    columns: dict[str, str] = {}
-    """The column for each field, by name or by number from 1. An empty name drops the field."""
+    columns: dict[str, str | tuple[str, ...]] = {}
+    """The column for each field, by name or by number from 1. An empty name drops the field.
+
+    The text may have several.
+    """
     scale: tuple[float, float] | None = None
     """The worst and the best rating, as `[0, 10]` or `"0-10"`."""
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
@@ -59,10 +62,16 @@ class ReadOptions(BaseModel):
     def _known_fields(cls, columns: object) -> object:
         if not isinstance(columns, Mapping):
             return columns
-        for field in columns:
+        named: dict[str, str | tuple[str, ...]] = {}
+        for field, given in columns.items():
             if field not in ROLES:
                 raise ValueError(f"no field {field!r}. {suggestion(str(field), ROLES)}")
-        return {field: "" if name is None else str(name) for field, name in columns.items()}
+            listed = given if isinstance(given, list | tuple) else [given]
+            names = tuple(dict.fromkeys("" if name is None else str(name) for name in listed))
+            if len(names) > 1 and field != "text":
+                raise ValueError(f"only the text can have several columns, not the {field}")
+            named[field] = names if len(names) > 1 else "".join(names)
+        return named
 
     @field_validator("scale", mode="before")
     @classmethod

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from opinionkit_corpora.errors import CorpusError
 from opinionkit_corpora.inputs import input_files
 from opinionkit_corpora.joining import joined
+from opinionkit_corpora.limits import MAX_RECORD_CHARACTERS
 from opinionkit_corpora.reader import Reader, installed_readers, named_reader, recognised_reader
 from opinionkit_corpora.records import Document, Judgement, Record, Topic
-from opinionkit_corpora.report import ReadReport, log
+from opinionkit_corpora.report import FileReport, ReadReport, log
 from opinionkit_corpora.source import Source
 
 if TYPE_CHECKING:
@@ -155,14 +156,33 @@ def _read(
             _ignore(source, report, mismatch)
             return
         if not summary.records:
+            _announce(source, report.files[-1] if report.files else None)
             report.files.append(summary)
         summary.records += 1
+        if isinstance(record, Document) and len(record.text) > MAX_RECORD_CHARACTERS:
+            raise source.too_long(None)
         has_text = has_text or not isinstance(record, Document) or bool(record.text.strip())
         yield record
     if summary.records > 1 and not has_text:
         source.warn(None, "every text is empty. Check the format, or give --column text=NAME.")
     if not summary.records and not named:
         _ignore(source, report, f"it holds no {_plural(kind)}")
+
+
+def _announce(source: Source, earlier: FileReport | None) -> None:
+    """Say what became of a table's columns, unless the file before it has said the same."""
+    file = source.summary
+    # A run reads its own documents in this way, and has nothing to say about them.
+    is_ours = source.options.format == "jsonl" and list(file.columns) == [*file.columns.values()]
+    if not file.columns or is_ours or (earlier and earlier.choices() == file.choices()):
+        return
+    log.info("%s: %s", file.name, file.choices())
+    if earlier and earlier.columns:
+        for role in ("rating", "date", "product"):
+            if (role in earlier.columns) == (role in file.columns):
+                continue
+            has, lacks = (file, earlier) if role in file.columns else (earlier, file)
+            log.warning("%s has no %s, though %s has.", lacks.name, role, has.name)
 
 
 def _blamed(reader: Reader, source: Source) -> Iterator[Record]:

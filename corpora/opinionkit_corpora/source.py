@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING, cast
 
 from opinionkit_corpora import compression
 from opinionkit_corpora.errors import CorpusError
-from opinionkit_corpora.limits import MAX_RECORD_CHARACTERS
+from opinionkit_corpora.limits import MAX_COLUMNS, MAX_RECORD_CHARACTERS
 from opinionkit_corpora.report import FileReport, Problem, ReadReport, log
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The first 64 kB as rough text, good enough to recognise a format by."""
-        text = self.head_bytes.decode(self._encoding("utf-8"), errors="replace")
+        text = self.head_bytes.decode(self.stated_encoding or "utf-8", errors="replace")
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
@@ -134,10 +134,14 @@ class Source:
         """Make the error for a fault that rules out the whole file."""
         return CorpusError(str(Problem(self.name, line, message)))
 
-    def too_long(self, line: int) -> CorpusError:
+    def too_long(self, line: int | None) -> CorpusError:
         """Make the error for a record past the limit of size."""
         limit = f"{MAX_RECORD_CHARACTERS:,} characters"
         return self.error(line, f"a record is longer than the limit of {limit}. Split it.")
+
+    def too_wide(self, line: int) -> CorpusError:
+        """Make the error for a table past the limit of columns."""
+        return self.error(line, f"more than {MAX_COLUMNS:,} columns. Keep the needed ones.")
 
     def reject(self, line: int, message: str) -> None:
         """Refuse one record: raise, or with `skip_bad` note it and return."""
@@ -157,18 +161,20 @@ class Source:
             self._warned.add(message)
             log.warning("%s", Problem(self.name, line, message))
 
-    def _encoding(self, default: str) -> str:
+    @cached_property
+    def stated_encoding(self) -> str | None:
+        """The user's encoding, or else that of a byte order mark."""
         marked = (
             name for mark, name in _BYTE_ORDER_MARKS.items() if self.head_bytes.startswith(mark)
         )
-        return self.options.encoding or next(marked, default)
+        return self.options.encoding or next(marked, None)
 
     def _wrong_encoding(self) -> str:
         return f"the text is not {self.summary.encoding}. Name its encoding with --encoding."
 
     @contextmanager
     def _text(self, default: str) -> Iterator[io.TextIOWrapper]:
-        self.summary.encoding = encoding = self._encoding(default)
+        self.summary.encoding = encoding = self.stated_encoding or default
         try:
             with self.open() as stream, io.TextIOWrapper(stream, encoding, _MARK_ERRORS) as text:
                 yield text

@@ -82,7 +82,8 @@ def print_summary(summary: Mapping[str, Any]) -> None:
     layouts: dict[tuple[tuple[str, str], ...], str] = {}
     for file in files[:_SHOWN]:
         if file["columns"]:
-            layouts.setdefault(tuple(file["columns"].items()), file["name"])
+            others = [("metadata", ", ".join(file["metadata"]))] if file["metadata"] else []
+            layouts.setdefault((*file["columns"].items(), *others), file["name"])
     for columns, name in layouts.items():
         print_table(name if len(files) > 1 else "", ["Field", "Column"], columns)
     if summary["problems"]:

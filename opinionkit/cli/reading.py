@@ -1,6 +1,6 @@
 """The flags that say how to read a corpus, shared by every command that reads one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
@@ -20,7 +20,8 @@ Columns = Annotated[
     typer.Option(
         "--column",
         metavar="FIELD=NAME",
-        help="The column for id, text, rating, polarity, title, product, date or topic.",
+        help="The column for id, text, rating, polarity, title, product, date, topic or "
+        "recommendation. Repeat it for each column of text.",
     ),
 ]
 Scale = Annotated[
@@ -74,7 +75,7 @@ def reader_options(
     options = {
         "format": format,
         "encoding": encoding,
-        "columns": _pairs(columns, "--column", "text=review_body"),
+        "columns": _columns(columns),
         "scale": scale,
         "date_order": date_order,
         "sheet": sheet,
@@ -83,7 +84,7 @@ def reader_options(
         "judgements": [str(path) for path in judgements or ()],
         "novel": [str(path) for path in novel or ()],
         "grades": grades,
-        "reader_options": _pairs(reader_option, "--reader-option", "unit=paragraph"),
+        "reader_options": dict(_pairs(reader_option, "--reader-option", "unit=paragraph")),
     }
     return {name: value for name, value in options.items() if value}
 
@@ -108,11 +109,15 @@ def with_reader_flags(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-def _pairs(items: list[str] | None, flag: str, example: str) -> dict[str, str]:
-    pairs = {}
+def _columns(items: list[str] | None) -> dict[str, str | list[str]]:
+    pairs = list(_pairs(items, "--column", "text=review_body"))
+    texts = [name for role, name in pairs if role == "text"]
+    return {**dict(pairs), "text": texts} if len(texts) > 1 else dict(pairs)
+
+
+def _pairs(items: list[str] | None, flag: str, example: str) -> Iterator[tuple[str, str]]:
     for item in items or ():
         key, equals, value = item.partition("=")
         if not equals:
             raise typer.BadParameter(f"{item!r} is not like {example}.", param_hint=flag)
-        pairs[key.strip()] = value.strip()
-    return pairs
+        yield key.strip(), value.strip()

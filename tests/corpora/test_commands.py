@@ -57,6 +57,14 @@ def test_convert_passes_every_table_flag_on_and_reads_a_pipe(cli):
     ]
 
 
+def test_predict_says_what_it_read_and_never_joins_columns_into_a_sentence(cli, save, run_folder):
+    path = save("a.csv", "Up,Down,Town\nwarm bread,a cold room,Ely\n")
+    flags = ["--column", "text=Up", "--column", "text=Down", "--model", run_folder]
+    done = cli("predict", path, *flags)
+    assert [result["text"] for result in lines(done.stdout)] == ["warm bread", "a cold room"]
+    assert "text from 'Up + Down'; metadata: 'Town'" in done.stderr
+
+
 def test_convert_joins_topics_and_judgements(cli, formats):
     flags = ["--topics", formats / "topics.txt", "--judgements", formats / "qrels.txt"]
     first, *_ = lines(cli("corpus", "convert", formats / "news.sgml", *flags).stdout)
@@ -84,7 +92,7 @@ def test_a_fault_is_one_message_and_leaves_no_output(cli, save, tmp_path):
     path = save("a.csv", "text,rating\nGood,5\nOdd,lots\n")
     done = cli("corpus", "convert", path, "-o", tmp_path / "out.jsonl")
     assert (done.returncode, list(tmp_path.iterdir())) == (1, [path])
-    [message] = done.stderr.splitlines()
+    [_, message] = done.stderr.splitlines()
     assert message.startswith(f"Error: {path}, line 3: 'lots'")
 
 

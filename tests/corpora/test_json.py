@@ -14,7 +14,7 @@ LAYOUTS = {
     "utf-16": LINES.encode("utf-16"),
     "array": json.dumps(ROWS, indent=2),
     "indented objects": "\n".join(json.dumps(row, indent=2) for row in ROWS),
-    "wrapped": json.dumps({"page": 1, "result": {"tags": ["a"], "reviews": ROWS}}),
+    "wrapped": json.dumps({"result": {"tags": ["a"], "reviews": ROWS}}),
     "inner objects": json.dumps([{"review": row} for row in ROWS]),
     "lists by column": json.dumps(pd.DataFrame(ROWS).to_dict("list")),
     **{
@@ -53,6 +53,20 @@ def test_an_export_may_leave_out_an_empty_review(read):
 def test_records_may_use_other_usual_keys(read):
     other = {"reviewId": "r2", "content": "Broke", "Stars": 1}
     assert read("a.json", json.dumps([ROWS[0], other])) == DOCUMENTS
+
+
+def test_fields_with_no_role_are_metadata_and_our_own_metadata_takes_no_role(read):
+    record = {"text": "Good", "votes": [1, None], "user": {"town": "Ely"}, "none": None}
+    own = {"rating": 4.3, "date": "2024-01-02", "box": {"size": 2}}
+    [document] = read("a.jsonl", json.dumps({**record, "metadata": own}))
+    assert document == Document(
+        "a:1", "Good", metadata={"votes": [1, None], "user.town": "Ely", **own}
+    )
+
+
+def test_a_text_past_the_limit_is_refused_in_an_array_too(refusal):
+    content = json.dumps([{"text": "x" * (2**26 + 1)}])
+    assert "line 1: a record is longer than the limit" in refusal("a.json", content)
 
 
 def test_half_an_emoji_is_replaced(read):

@@ -1,5 +1,6 @@
 """CSV and TSV as people save them, and the choice of columns that every table shares."""
 
+import json
 from datetime import date
 
 import pytest
@@ -117,7 +118,8 @@ def test_a_table_without_a_header_is_read_by_numbers(read):
     ids=["numbered reviews", "empty namesakes", "another program's label"],
 )
 def test_of_several_usual_names_the_one_that_holds_the_field_is_chosen(read, content):
-    assert read("a.csv", content) == [Document("a:1", "Lovely", 5), Document("a:2", "Awful", 1)]
+    found = [(it.text, it.rating, it.polarity) for it in read("a.csv", content)]
+    assert found == [("Lovely", 5, None), ("Awful", 1, None)]
 
 
 def test_columns_that_take_turns_are_one_field(read, refusal, caplog):
@@ -149,7 +151,7 @@ def test_a_product_is_one_product_however_its_accent_is_stored(read):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("who,stars\nAnn,5\n", "line 1: no column of text among 'who', 'stars'"),
+        ("who,stars\nAnn,5\n", "a.csv: no column of text among 'who', 'stars'"),
         ("rating,feedback\n5,1\n1,0\n", "'feedback' holds only numbers"),
         ("text,rating,text\na,5,b\n", "line 1: two columns are called 'text'"),
         ("text,rating\nGood, really,5\n", "line 2: the header has 2 cells and this row has 3"),
@@ -180,6 +182,13 @@ def test_a_named_column_must_exist(refusal):
 def test_what_is_odd_but_readable_is_warned_of(read, caplog, content, warning):
     assert len(read("a.csv", content)) == content.count("\n") - 1
     assert warning in caplog.text
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
+def test_too_many_columns_are_refused_at_the_first_line(refusal, name):
+    names = ["text", *(f"c{number}" for number in range(20_000))]
+    content = ",".join(names) if name == "a.csv" else json.dumps(dict.fromkeys(names, "x"))
+    assert "line 1: more than 20,000 columns" in refusal(name, f"{content}\n{content}\n")
 
 
 def test_skipped_rows_are_counted_and_listed_once(read):

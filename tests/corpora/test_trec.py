@@ -27,7 +27,13 @@ def test_ap_ft_la_times_and_fbis(formats):
             title="Harbour plan wins backing",
             date=date(1991, 4, 16),
         ),
-        Document("LA010189-0003", "", title="PIER REOPENS", date=date(1989, 1, 1)),
+        Document(
+            "LA010189-0003",
+            "",
+            title="PIER REOPENS",
+            date=date(1989, 1, 1),
+            metadata={"docid": "3"},
+        ),
         Document(
             "FBIS3-21",
             "The mayor praised the new dam at Belval today.",
@@ -110,7 +116,40 @@ CLIR = "<DOC><DOCNO>c1</DOCNO><LANG>CH</LANG><TEXT><P>票價\n調漲。</P></TEX
     ],
 )
 def test_ntcir_is_big5_unless_the_file_or_the_user_says_otherwise(read, content, options):
-    assert read("file", content, **options) == [Document("c1", "票價調漲。")]
+    assert read("file", content, **options) == [
+        Document("c1", "票價調漲。", metadata={"lang": "CH"})
+    ]
+
+
+def test_each_ntcir_document_is_decoded_as_its_language_says(read, refusal):
+    texts = {
+        "JA": ("運賃が上がる。", "euc-jp"),
+        "KR": ("요금이 오른다.", "euc-kr"),
+        "CH": ("漲", "big5"),
+    }
+    content = b"".join(
+        f"<DOC><DOCNO>1</DOCNO><LANG>{language}</LANG><TEXT>{text}</TEXT></DOC>\n".encode(encoding)
+        for language, (text, encoding) in texts.items()
+    )
+    assert [document.text for document in read("file", content)] == [t for t, _ in texts.values()]
+    assert "line 2: the language 'XX'" in refusal("file", content.replace(b">KR<", b">XX<"))
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<doc><id>1</id><text>{}</text></doc>",
+        "<DOC><DOCNO>1</DOCNO><TEXT>{}</TEXT></DOC>",
+        "<TOPIC q=001><TITLE>{}</TITLE></TOPIC>",
+    ],
+)
+def test_an_encoding_that_nothing_declares_is_asked_for(refusal, markup):
+    assert "Give --encoding" in refusal("file", markup.format("船の運賃が上がる").encode("euc-jp"))
+
+
+def test_tags_with_no_role_are_metadata(read):
+    markup = '<DOC type="story"><DOCNO>1</DOCNO><BYLINE><P>By\nAnn</P></BYLINE><TEXT></DOC>'
+    assert read("file", markup)[0].metadata == {"type": "story", "byline": "By Ann"}
 
 
 def test_chinese_read_as_latin_1_is_warned_of(read, caplog):
@@ -137,6 +176,7 @@ def test_a_blog_page_is_reduced_to_its_visible_text_in_its_own_encoding(read, fo
         "I love the new ferry café.\n\nFares & queues are another matter.",
         title="On the ferry",
         date=date(2005, 12, 5),
+        metadata={"permalink": "http://blog.example/ferry"},
     )
     latin = content.replace("UTF-8", "ISO-8859-1").encode("latin-1")
     assert read("permalinks", content.encode() + latin) == [page, page]

@@ -1,7 +1,9 @@
 """Excel, Parquet and pandas."""
 
+import json
 import sys
 from datetime import date, datetime
+from decimal import Decimal
 
 import openpyxl
 import pandas as pd
@@ -68,8 +70,20 @@ def test_a_fault_has_the_number_of_its_row_in_the_sheet(workbook):
         list(read_documents(path))
 
 
-def test_a_missing_extra_is_named(workbook, monkeypatch):
-    path = workbook(Data=[["text"], ["Good"]])
-    monkeypatch.setitem(sys.modules, "openpyxl", None)
-    with pytest.raises(CorpusError, match=r"pip install .*\[excel]"):
-        list(read_documents(path))
+def test_excels_escapes_are_the_characters_that_they_stand_for(workbook):
+    text = "One_x000D__x000A_two_x000B_three_x0009_four _xD83D__xDE00_ part_x1234_"
+    [document] = read_documents(workbook(Data=[["text"], [text]]))
+    assert document.text == "One\ntwo\nthree\tfour 😀 part_x1234_"
+
+
+def test_typed_cells_become_json_values():
+    frame = FRAME.assign(Paid=[Decimal("1.5"), None], Born=date(1990, 1, 2), Tags=[("a",), ()], N=3)
+    first, _ = read_documents(frame.convert_dtypes(), columns={"date": "Date"})
+    assert (
+        json.dumps(first.metadata) == '{"Paid": 1.5, "Born": "1990-01-02", "Tags": ["a"], "N": 3}'
+    )
+
+
+def test_a_missing_extra_is_named(refusal, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    assert 'pip install ".[parquet]"' in refusal("a.parquet", b"PAR1\x15")

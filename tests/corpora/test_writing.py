@@ -65,6 +65,24 @@ def test_a_writer_says_what_it_leaves_out(formats, caplog, format, lost):
     assert f"no room for {lost}" in caplog.text
 
 
+@pytest.mark.parametrize("format", ["jsonl", "csv", "tsv", "ku"])
+def test_metadata_and_a_recommendation_read_back_the_same(tmp_path, format):
+    metadata = {"=zip": "00501", "Rating": "4.3", "Reply": "=1+1 <b>", "seen": "2024-01-02"}
+    documents = [
+        Document("a", "Good", 1.8, recommendation=2),
+        Document("b", "Bad", metadata=metadata),
+    ]
+    write_documents(documents, tmp_path / "copy", format)
+    assert list(read_documents(tmp_path / "copy")) == documents
+
+
+def test_sections_survive_the_native_format(read, tmp_path):
+    documents = read("a.csv", "pros,cons\nLight,Loud\n")
+    write_documents(documents, tmp_path / "copy.jsonl")
+    assert list(read_documents(tmp_path / "copy.jsonl")) == documents
+    assert len(documents[0].sections) == 2
+
+
 def test_a_failure_leaves_the_earlier_output_and_no_draft(save, tmp_path):
     source, output = save("in.jsonl", '{"text": "Good"}\n{"te'), save("out.jsonl", "earlier")
     with pytest.raises(CorpusError):

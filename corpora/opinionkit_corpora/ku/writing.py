@@ -1,5 +1,6 @@
 """Writing documents with Ku's tags, in such a way that they read back the same."""
 
+import json
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -8,7 +9,7 @@ from typing import NamedTuple, TextIO
 
 from opinionkit_corpora.errors import CorpusError, excerpt
 from opinionkit_corpora.ku.sentences import sentences_from_tags, tagged, with_tagged_polarity
-from opinionkit_corpora.markup.dates import date_in_id
+from opinionkit_corpora.markup.identifiers import date_in_id
 from opinionkit_corpora.records import Document, OpinionSpan, OpinionTag, Polarity, SentenceSpan
 from opinionkit_corpora.report import log
 
@@ -39,16 +40,20 @@ def write_ku(documents: Iterable[Document], stream: TextIO) -> int:
     stream.write('<?xml version="1.0" encoding="UTF-8"?>\n<CORPUS>\n')
     count, has_more = 0, False
     for document in documents:
+        has_more |= bool(document.sections)
         has_more |= any(span.aspects or span.assessments for span in document.sentences or ())
         stream.write(f"<DOC>\n{_fields(document)}<TEXT>\n{_text(document)}\n</TEXT>\n</DOC>\n")
         count += 1
     stream.write("</CORPUS>\n")
     if has_more:
-        log.warning("Ku's tags have no room for aspects or assessments; jsonl keeps them.")
+        log.warning(
+            "Ku's tags have no room for aspects, assessments or sections; jsonl keeps them."
+        )
     return count
 
 
 def _fields(document: Document) -> str:
+    metadata = dict(document.metadata)
     fields = {
         "DOCNO": document.id,
         "HEADLINE": document.title,
@@ -59,6 +64,8 @@ def _fields(document: Document) -> str:
         "TOPIC": document.topic,
         "QUERY": document.query,
         "GRADE": document.grade,
+        "RECOMMENDATION": document.recommendation,
+        "METADATA": json.dumps(metadata, ensure_ascii=False) if metadata else None,
     }
     given = ((tag, _escaped(str(value))) for tag, value in fields.items() if value is not None)
     return "".join(f"<{tag}>{value}</{tag}>\n" for tag, value in given)

@@ -79,8 +79,14 @@ class Body:
 def _paragraphs(raw: str, breaks: re.Pattern[str]) -> str:
     if not raw.isascii():
         raw = _UNSPACED_WRAP.sub("", raw)
-    paragraphs = [" ".join(paragraph.split()) for paragraph in breaks.split(raw)]
-    return unescape(PARAGRAPH.join(filter(None, paragraphs)))
+    paragraphs = map(_unwrapped, filter(None, map(str.strip, breaks.split(raw))))
+    return unescape(PARAGRAPH.join(paragraphs))
+
+
+def _unwrapped(paragraph: str) -> str:
+    line = paragraph.replace("\n", " ")
+    # Splitting into words takes longest, and most paragraphs have no other white space to tidy.
+    return line if line.isprintable() and "  " not in line else " ".join(line.split())
 
 
 def _separator(before: str, gaps: list[str], after: str) -> str:

@@ -1,19 +1,23 @@
 """From one `<DOC>` of any TREC or NTCIR dialect to a document."""
 
 import datetime
+import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from opinionkit_corpora.errors import BadRecordError, excerpt
 from opinionkit_corpora.ku.scheme import SCHEME_TAG, breaches
 from opinionkit_corpora.ku.sentences import sentences_from_tags, with_tagged_polarity
 from opinionkit_corpora.markup.body import PARAGRAPH, Body, Stretch
-from opinionkit_corpora.markup.dates import date_in_field, date_in_id
 from opinionkit_corpora.markup.elements import Element
+from opinionkit_corpora.markup.identifiers import date_in_id
 from opinionkit_corpora.markup.sgml import Handler, Parser, one_line
 from opinionkit_corpora.records import Document, OpinionSpan, OpinionTag, SentenceSpan
 from opinionkit_corpora.source import Source
+from opinionkit_corpora.values.dates import parse_date
 from opinionkit_corpora.values.ratings import parse_polarity
 
 _FIELD_OF_TAG = {
@@ -21,7 +25,7 @@ _FIELD_OF_TAG = {
     **dict.fromkeys(("headline", "head", "hl", "title", "ti", "ttl"), "title"),
     **dict.fromkeys(("date", "date1", "date_time", "date_xml", "dd"), "date"),
     **{tag: tag for tag in ("docid", "lang", "annotation", "rating", "product", "topic")},
-    **{tag: tag for tag in ("query", "grade")},
+    **{tag: tag for tag in ("query", "grade", "recommendation", "metadata")},
 }
 _BODY_TAGS = {"text", "lp", "leadpara"}
 _STAND_INS = {"doc", "body", "content", "abstract", "abst"}
@@ -29,6 +33,8 @@ _STAND_INS = {"doc", "body", "content", "abstract", "abst"}
 _INLINE = {"a", "b", "i", "u", "em", "strong", "f"}
 _BREAKS = {"p", "br", "h1", "h2", "h3", "h4", "h5", "li", "tr", "tablerow"}
 _OPINION_TAGS = {tag.lower(): tag for tag in OpinionTag}
+_SPARE_FIELDS = ("docid", "lang", "annotation")
+_YYMMDD = re.compile(r"\b(\d\d)(\d\d)(\d\d)\b")
 _TEXT_TAG = re.compile(r"<text[\s>]", re.IGNORECASE)
 _FT_PREFIX = re.compile(r"^\s*FT\s+\d\d? [A-Z]{3} \d\d / ?")
 _FBIS_PREAMBLE = re.compile(
@@ -42,6 +48,8 @@ class _Article(Handler):
 
     def __init__(self, *, has_text_tag: bool, all_body: bool) -> None:
         self.fields: dict[str, list[str]] = {}
+        self.others: dict[str, list[str]] = {}
+        """The text of the tags that have no role, outside the body."""
         self.attributes: dict[str, str] = {}
         self.body = Body()
         self.has_tags_outside_body = False
@@ -49,15 +57,21 @@ class _Article(Handler):
         self._has_text_tag = has_text_tag
         self._in_body = self._all_body = all_body and not has_text_tag
         self._in_sentence = False
-        self._outer: list[tuple[str | None, bool, bool, bool]] = []
+        self._tag = ""
+        self._outer: list[tuple[str | None, str, bool, bool, bool]] = []
 
     def open(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag in _BREAKS:
+            self.text(PARAGRAPH)
+            return
         marks = tag == "s" and not self._in_sentence
         if tag in _OPINION_TAGS:
             in_body = self._in_sentence or (self._in_body and not self._field)
             marks = in_body or _OPINION_TAGS[tag] is OpinionTag.DOCUMENT
             self.has_tags_outside_body |= not marks
-        self._outer.append((self._field, self._in_body, self._in_sentence, marks))
+        self._outer.append((self._field, self._tag, self._in_body, self._in_sentence, marks))
+        if tag not in _INLINE and tag not in _OPINION_TAGS:
+            self._tag = tag
         if marks:
             if tag == "s":
                 self._in_sentence = True
@@ -71,8 +85,6 @@ class _Article(Handler):
         elif tag in _FIELD_OF_TAG and not self._is_part_of_text(_FIELD_OF_TAG[tag]):
             self._field = _FIELD_OF_TAG[tag]
             self.fields.setdefault(self._field, []).append(" ")
-        elif tag in _BREAKS:
-            self.text(PARAGRAPH)
         elif not (self._has_text_tag or self._all_body or tag in _INLINE):
             self._in_body = tag in _STAND_INS
         if tag == "doc":
@@ -83,11 +95,12 @@ class _Article(Handler):
         return self._has_text_tag and self._in_body and field not in ("id", "title", "annotation")
 
     def shut(self, tag: str) -> None:
-        self._field, self._in_body, self._in_sentence, marks = self._outer.pop()
+        if tag in _BREAKS:
+            self.text(PARAGRAPH)
+            return
+        self._field, self._tag, self._in_body, self._in_sentence, marks = self._outer.pop()
         if marks:
             self.body.shut()
-        elif tag in _BREAKS:
-            self.text(PARAGRAPH)
 
     def text(self, raw: str) -> None:
         if self._field:
@@ -95,6 +108,8 @@ class _Article(Handler):
         # The novelty track judges sentences of the headline too, so they belong to the text.
         if self._in_sentence or (self._in_body and not self._field):
             self.body.raw.append(raw)
+        elif not self._field and (self._tag in self.others or not raw.isspace()):
+            self.others.setdefault(self._tag, []).append(raw)
 
     def field(self, name: str) -> str | None:
         return one_line("".join(self.fields[name])) or None if name in self.fields else None
@@ -147,6 +162,8 @@ def _document(article: _Article, default_id: str | None) -> Document:
         topic=article.field("topic"),
         query=article.field("query"),
         grade=None if grade is None else int(grade),
+        metadata=_metadata(article, identifier),
+        recommendation=_number(article.field("recommendation"), "recommendation", 0, 10),
     )
     return _with_marks(document, article.body.marks) if article.body.marks else document
 
@@ -154,8 +171,27 @@ def _document(article: _Article, default_id: str | None) -> Document:
 def _date(article: _Article, identifier: str) -> datetime.date | None:
     if "date" not in article.fields:
         return date_in_id(identifier)
-    written = article.field("date")
-    return (date_in_field(written) or date_in_id(identifier)) if written else None
+    if not (written := article.field("date")):
+        return None
+    if compact := _YYMMDD.search(written):
+        written = "{}/{}/{}".format(*compact.groups())
+    with suppress(BadRecordError):
+        return parse_date(written[:100], "ymd" if compact else None) or date_in_id(identifier)
+    return date_in_id(identifier)
+
+
+def _metadata(article: _Article, identifier: str) -> dict[str, Any]:
+    metadata = {name: one_line(value) for name, value in article.attributes.items()}
+    metadata.update({tag: one_line("".join(raw)) for tag, raw in article.others.items()})
+    metadata.update(
+        {tag: article.field(tag) or "" for tag in _SPARE_FIELDS if tag in article.fields}
+    )
+    kept = {name: value for name, value in metadata.items() if value and value != identifier}
+    if written := article.field("metadata"):
+        with suppress(ValueError, TypeError, RecursionError):
+            return {**kept, **json.loads(written)}
+        kept["metadata"] = written
+    return kept
 
 
 def _with_marks(document: Document, marks: list[Stretch]) -> Document:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, model_validator
 
@@ -14,7 +14,7 @@ from opinionkit_corpora.readers.delimited import CsvReader
 from opinionkit_corpora.readers.workbooks import ExcelReader
 from opinionkit_corpora.records import Assessment, Document, Polarity, SentenceSpan
 from opinionkit_corpora.source import Source
-from opinionkit_corpora.tables.columns import chosen_columns, plain_name
+from opinionkit_corpora.tables.names import found_columns, match, no_text, plain_name
 from opinionkit_corpora.values.ratings import is_missing, parse_polarity
 
 _Names = Annotated[
@@ -30,6 +30,14 @@ _POLARITIES = {
     **dict.fromkeys(("nsp", "-1"), Polarity.NEGATIVE),
     "0": Polarity.OTHER,
 }
+
+
+class _Sentence(NamedTuple):
+    document: tuple[str, str | None]
+    """Its id and topic."""
+    text: str
+    span: SentenceSpan
+    others: dict[str, str | None]
 
 
 class AssessorsReader(Reader):
@@ -57,39 +65,48 @@ class AssessorsReader(Reader):
             return self
 
     def read(self, source: Source) -> Iterator[Document]:
-        for (identifier, topic), rows in groupby(self._sentences(source), lambda row: row[0]):
-            text, spans = joined_sentences(sentence for _, sentence in rows)
-            yield Document(identifier, text, topic=topic, sentences=spans)
+        for (identifier, topic), group in groupby(self._sentences(source), lambda it: it.document):
+            rows = list(group)
+            text, spans = joined_sentences((row.text, row.span) for row in rows)
+            # A cell that changes from row to row is about a sentence, and may well be its label.
+            metadata = {
+                name: cell
+                for name, cell in rows[0].others.items()
+                if cell is not None and all(row.others[name] == cell for row in rows)
+            }
+            yield Document(identifier, text, topic=topic, sentences=spans, metadata=metadata)
 
-    def _sentences(
-        self, source: Source
-    ) -> Iterator[tuple[tuple[str, str | None], tuple[str, SentenceSpan]]]:
+    def _sentences(self, source: Source) -> Iterator[_Sentence]:
         table = ExcelReader() if ExcelReader.recognises(source) else CsvReader()
-        columns = source.summary.columns
+        summary = source.summary
         for number, (line, row) in enumerate(table.rows(source), 1):
             cells = {plain_name(name): None if c is None else str(c) for name, c in row.items()}
-            if not columns:
-                columns.update(self._checked_columns(source, line, list(row)))
-            value = {field: cells[plain_name(name)] for field, name in columns.items()}
+            if not summary.columns:
+                self._choose_columns(source, line, list(row))
+            value = {field: cells[plain_name(name)] for field, name in summary.columns.items()}
             try:
                 span = self._span(cells)
             except BadRecordError as error:
                 source.reject(line, str(error))
             else:
                 identifier = value.get("id") or f"{source.stem}:{number}"
-                yield (identifier, value.get("topic")), (value.get("text") or "", span)
+                others = {name: cells[plain_name(name)] for name in summary.metadata}
+                yield _Sentence((identifier, value.get("topic")), value["text"] or "", span, others)
 
-    def _checked_columns(self, source: Source, line: int, names: list[str]) -> dict[str, str]:
+    def _choose_columns(self, source: Source, line: int, names: list[str]) -> None:
         options = self.options
         mapped = [*options.polarity, *options.opinionated, *options.holder, options.sentence]
         for name in filter(None, mapped):
             if plain_name(name) not in map(plain_name, names):
                 raise source.error(line, f"no column {name!r}. {suggestion(name, names)}")
-        try:
-            columns = chosen_columns(names, source.options.columns)
-        except BadRecordError as error:
-            raise source.error(line, str(error)) from None
-        return {field: columns[field] for field in ("id", "text", "topic") if field in columns}
+        found = found_columns(names, source.options.columns)
+        if "text" not in found:
+            raise source.error(line, str(no_text(names)))
+        columns = {role: name for role, name in found.items() if role in ("id", "text", "topic")}
+        verdicts = (name for name in names if match(name, "polarity") or match(name, "rating"))
+        taken = {plain_name(name) for name in (*mapped, *columns.values(), *verdicts) if name}
+        source.summary.columns = columns
+        source.summary.metadata = [name for name in names if plain_name(name) not in taken]
 
     def _span(self, cells: Mapping[str, str | None]) -> SentenceSpan:
         options = self.options

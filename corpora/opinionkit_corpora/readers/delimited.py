@@ -10,9 +10,9 @@ from typing import ClassVar
 from opinionkit_corpora.limits import MAX_RECORD_CHARACTERS
 from opinionkit_corpora.output import without_formula_guard
 from opinionkit_corpora.source import Source
-from opinionkit_corpora.tables.columns import found_columns
 from opinionkit_corpora.tables.documents import TableReader
-from opinionkit_corpora.tables.grid import HEADER_ROWS, header_merit, named_rows
+from opinionkit_corpora.tables.grid import HEADER_ROWS, header_merit, header_roles, named_rows
+from opinionkit_corpora.tables.names import Fit, found_columns
 from opinionkit_corpora.tables.survey import Row
 
 _SEPARATORS = ",\t;|"
@@ -31,7 +31,10 @@ class CsvReader(TableReader):
         separator = _separator(lines, source)
         rows = [_rough_cells(line, separator) for line in lines]
         for number, row in enumerate(rows):
-            named = found_columns(row, source.options.columns)
+            # Further down, or alone, only a usual name tells a header from a line of plain text.
+            named = found_columns(row[:1000], source.options.columns, Fit.USUAL)
+            if number == 0 and len(loosely := header_roles(row, source.options.columns)) > 2:
+                named = loosely
             as_wide = all(len(other) >= len(row) for other in rows[number + 1 : number + 3])
             if "text" in named and (len(named) > 1 or (number == 0 and as_wide)):
                 return separator != "\t" or cls is TsvReader or source.suffix == ".csv"
@@ -69,17 +72,24 @@ def _rough_cells(line: str, separator: str) -> list[str]:
     return next(csv.reader([line[:50_000]], delimiter=separator, skipinitialspace=True), [])
 
 
-def _uses_quotes(source: Source) -> bool:
+def _uses_quotes(source: Source, tabs: int) -> bool:
     """Tell a TSV whose quotes wrap cells from one, like Amazon's, whose quotes are just text."""
-    wrapped = 0
+    wrapped = faults = 0
+    spanned: list[str] = []
 
     def lines() -> Iterator[str]:
         nonlocal wrapped
         for _, line in source.lines(source.detected_encoding):
             wrapped += '"' in line and bool(_QUOTED_CELL.search(line))
+            spanned.append(line)
             yield line + "\n"
 
-    faults = sum(isinstance(row, csv.Error) for *_, row in _parsed(lines(), "\t"))
+    for *_, row in _parsed(lines(), "\t"):
+        # Two stray quotes pass for one cell, from a line that is a whole row to another such line.
+        if spanned[1:] and spanned[0].count("\t") == spanned[-1].count("\t") == tabs > 0:
+            return False
+        faults += isinstance(row, csv.Error)
+        spanned.clear()
     if not faults:
         return True
     filled = (line for _, line in source.lines(source.detected_encoding) if line.strip())
@@ -90,9 +100,11 @@ def delimited_cells(source: Source) -> Iterator[tuple[int, list[str]]]:
     """Yield the cells of each row, with the line on which it starts."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
     filled = (line for _, line in source.lines(source.detected_encoding) if line.strip())
-    separator = _separator(list(islice(filled, HEADER_ROWS)), source)
+    top = list(islice(filled, HEADER_ROWS))
+    separator = _separator(top, source)
+    tabs = max((line.count("\t") for line in top[:3]), default=0)
     lines = source.lines(source.detected_encoding)
-    if separator == "\t" and not _uses_quotes(source):
+    if separator == "\t" and not _uses_quotes(source, tabs):
         yield from ((number, line.split(separator)) for number, line in lines)
         return
     # Strict parsing would refuse the spaces that line up a column after a closing quote.
@@ -100,7 +112,7 @@ def delimited_cells(source: Source) -> Iterator[tuple[int, list[str]]]:
     texts = (padding.sub("", line) + "\n" if '" ' in line else line + "\n" for _, line in lines)
     for number, last, row in _parsed(texts, separator):
         if not isinstance(row, csv.Error):
-            yield number, [without_formula_guard(cell) for cell in row]
+            yield number, [without_formula_guard(cell) if cell[:1] == "'" else cell for cell in row]
         elif "field limit" in str(row):
             raise source.too_long(number)
         elif "end of data" in str(row):

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from opinionkit_corpora.errors import missing_extra
+from opinionkit_corpora.limits import MAX_COLUMNS
 from opinionkit_corpora.source import Source
-from opinionkit_corpora.tables.documents import TableReader, flattened
+from opinionkit_corpora.tables.documents import TableReader
+from opinionkit_corpora.tables.nesting import flattened
 from opinionkit_corpora.tables.survey import Row
 
 
@@ -47,6 +49,8 @@ class FrameReader(TableReader):
 
     def rows(self, source: Source) -> Iterator[Row]:
         names = [str(name) for name in self._frame.columns]
+        if len(names) > MAX_COLUMNS:
+            raise source.too_wide(1)
         for line, cells in enumerate(self._frame.itertuples(index=False, name=None), 1):
             # A frame that came from Parquet holds its lists as arrays.
             plain = (cell.tolist() if getattr(cell, "ndim", 0) else cell for cell in cells)

@@ -90,10 +90,10 @@ class StrengthReader(Reader):
                 if len(cells) < 3 or not cells[2] or any(cells[3:]):
                     raise BadRecordError("expected three cells: an id, a rating and a sentence.")
                 identifier, rating, sentence = cells[:3]
-                mark = parse_verdict(rating)
-                if not isinstance(mark, RawRating) or not -4 <= mark.value <= 4:
+                raw = parse_verdict(rating)
+                if not isinstance(raw, RawRating) or not -4 <= raw.value <= 4:
                     raise BadRecordError(f"the rating {excerpt(rating)} is not within -4 to 4.")
-                span = SentenceSpan(0, 0, rating=mark.value / 2, id=identifier)
+                span = SentenceSpan(0, 0, rating=raw.value / 2, id=identifier)
                 yield identifier.rpartition("_")[0] or identifier, sentence, span
             except BadRecordError as error:
                 source.reject(line, str(error))

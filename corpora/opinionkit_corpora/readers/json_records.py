@@ -1,15 +1,20 @@
 """JSON and JSON Lines: the native format, and review exports."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, repeat
 from typing import Any
 
 from opinionkit_corpora.errors import excerpt
 from opinionkit_corpora.source import Source
-from opinionkit_corpora.tables.columns import found_columns
-from opinionkit_corpora.tables.documents import TableReader, flattened
+from opinionkit_corpora.tables.documents import TableReader
 from opinionkit_corpora.tables.json_stream import DECODER, TOO_DEEP, Scanner, cause
+from opinionkit_corpora.tables.nesting import LOOKED_AT, flattened, reviews_inside
 from opinionkit_corpora.tables.survey import Row
+
+_Value = tuple[int, Any]
+"""A line number, and what was decoded there."""
+_FIRST_MEMBER = re.compile(r"\[ *(\n[ \t]*\{)")
 
 
 class JsonLinesReader(TableReader):
@@ -30,22 +35,25 @@ class JsonLinesReader(TableReader):
         )
 
     def rows(self, source: Source) -> Iterator[Row]:
-        for line, text in source.lines(skippable=True):
-            if not text.strip():
+        return _rows(source, _unnested(source, self._values(source)))
+
+    def _values(self, source: Source) -> Iterator[_Value]:
+        for line, written in source.lines(skippable=True):
+            if not (text := written.strip()):
                 continue
             try:
-                value = DECODER.decode(text.strip().removesuffix(","))
+                value = DECODER.decode(text.removesuffix(","))
             except RecursionError:
                 source.reject(line, TOO_DEEP)
             except ValueError as error:
                 shown = excerpt(text, 30)
                 source.reject(line, f"{shown} is not a whole JSON object: {cause(error)}.")
             else:
-                yield from _row(source, line, value)
+                yield line, value
 
 
 class JsonReader(TableReader):
-    """An array of objects, an object around such an array, or a table as pandas writes it."""
+    """Reviews in an array, keyed by id or under their products, or a table from pandas."""
 
     name = "json"
     suffixes = (".json",)
@@ -59,12 +67,12 @@ class JsonReader(TableReader):
         scanner = Scanner(source, source.blocks(), 1)
         while opening := scanner.peek():
             if opening == "[":
-                yield from _array(source, scanner)
+                yield from _rows(source, _unnested(source, _array(source, scanner)))
             else:
-                yield from _object(source, *scanner.value())
+                yield from _rows(source, _object(source, *scanner.value()))
 
 
-def _array(source: Source, scanner: Scanner) -> Iterator[Row]:
+def _array(source: Source, scanner: Scanner) -> Iterator[_Value]:
     scanner.peek()
     scanner.advance(1)
     while (opening := scanner.peek()) != "]":
@@ -72,58 +80,64 @@ def _array(source: Source, scanner: Scanner) -> Iterator[Row]:
             source.reject(scanner.line, "the file is cut short: the array has no end.")
             return
         line, value, _ = scanner.value()
-        yield from _row(source, line, value)
+        yield line, value
     scanner.advance(1)
 
 
-def _object(source: Source, line: int, value: Any, text: str) -> Iterator[Row]:
+def _unnested(source: Source, values: Iterator[_Value]) -> Iterator[_Value]:
+    """Yield the reviews of a run of products, or a run of reviews as it is."""
+
+    def inside(value: Any) -> list[Any] | None:
+        return reviews_inside(value, source.options.columns) if isinstance(value, dict) else None
+
+    first = list(islice(values, LOOKED_AT))
+    holders = [found for _, value in first if (found := inside(value)) is not None]
+    if not any(holders) and len(holders) <= len(first) / 2:
+        yield from chain(first, values)
+        return
+    for line, value in chain(first, values):
+        if (reviews := inside(value)) is None:
+            source.warn(line, "a record lists no reviews, as others do, and is passed over.")
+        yield from ((line, review) for review in reviews or ())
+
+
+def _object(source: Source, line: int, value: Any, text: str) -> Iterable[_Value]:
     if not isinstance(value, dict):
-        yield from _row(source, line, value)
-    elif not isinstance(value.get("text"), str) and (lists := list(_record_lists(source, value))):
-        for key, records in lists:
-            yield from _listed(source, line, text if len(lists) == 1 else "", key, records)
-    else:
-        for record in _pandas_records(source, value) or [value]:
-            yield from _row(source, line, record)
+        return [(line, value)]
+    if records := _lists_by_column(value):
+        return ((line, record) for record in records)
+    if (reviews := reviews_inside(value, source.options.columns)) is None:
+        return ((line, record) for record in _objects_by_column(value) or [value])
+    lines = list(_lines_of_members(text, line))
+    return zip(lines if len(lines) == len(reviews) else repeat(line), reviews, strict=False)
 
 
-def _listed(source: Source, line: int, text: str, key: str, records: list[Any]) -> Iterator[Row]:
-    """Yield a list's rows, each with its own line if the list can be found again in the text."""
-    places = [match.end() for match in re.finditer(rf'"{re.escape(key)}"\s*:\s*(?=\[)', text)]
-    if len(places) == 1:
-        start = line + text.count("\n", 0, places[0])
-        yield from _array(source, Scanner(source, [text[places[0] :]], start))
-    else:
-        for record in records:
-            yield from _row(source, line, record)
+def _lines_of_members(text: str, line: int) -> Iterator[int]:
+    """Yield the lines on which an object starts as the first member of a list does."""
+    if first := _FIRST_MEMBER.search(text):
+        for piece in text.split(first[1])[:-1]:
+            line += piece.count("\n") + 1
+            yield line
 
 
-def _record_lists(
-    source: Source, value: dict[str, Any], depth: int = 3
-) -> Iterator[tuple[str, list[Any]]]:
-    """Find the lists of reviews in an object, such as the answer of an API."""
-    for key, item in value.items():
-        if isinstance(item, dict) and depth:
-            yield from _record_lists(source, item, depth - 1)
-        elif isinstance(item, list) and key not in ("sentences", "opinions"):
-            records = (flattened(record) for record in item[:20] if isinstance(record, dict))
-            if any(_has_text(source, record) for record in records):
-                yield key, item
-
-
-def _pandas_records(source: Source, value: dict[str, Any]) -> list[dict[str, Any]]:
-    """Return the rows of pandas' `split`, `columns` and `index` layouts, or of lists by column."""
+def _lists_by_column(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return the rows of pandas' `split` layout, or of an object with a list for each column."""
     names, data = value.get("columns"), value.get("data")
     if isinstance(names, list) and isinstance(data, list) and _all(list, data):
         return [dict(zip(map(str, names), row, strict=False)) for row in data]
     columns = list(value.values())
-    if _all(list, columns) and "sentences" not in value and len(set(map(len, columns))) == 1:
-        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
-    if not columns or not _all(dict, columns):
+    if not _all(list, columns) or "sentences" in value or len(set(map(len, columns))) != 1:
         return []
-    if _has_text(source, columns[0]):
-        return columns
-    index = dict.fromkeys(key for column in columns for key in column)
+    if all(_all(dict, column) for column in columns):
+        return []
+    return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _objects_by_column(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return the rows of pandas' `columns` layout."""
+    if not _all(dict, list(value.values())):
+        return []
+    index = dict.fromkeys(key for column in value.values() for key in column)
     return [{name: column.get(key) for name, column in value.items()} for key in index]
 
 
@@ -131,14 +145,12 @@ def _all(kind: type, items: list[Any]) -> bool:
     return all(isinstance(item, kind) for item in items)
 
 
-def _has_text(source: Source, record: dict[str, Any]) -> bool:
-    return "sentences" in record or "text" in found_columns(record, source.options.columns)
-
-
-def _row(source: Source, line: int, value: object) -> Iterator[Row]:
-    if isinstance(value, dict):
-        yield line, flattened(value)
-    elif isinstance(value, str):
-        yield line, {"text": value}
-    else:
-        source.reject(line, f'expected an object such as {{"text": "..."}}, not {excerpt(value)}.')
+def _rows(source: Source, values: Iterable[_Value]) -> Iterator[Row]:
+    for line, value in values:
+        if isinstance(value, dict):
+            yield line, flattened(value)
+        elif isinstance(value, str):
+            yield line, {"text": value}
+        else:
+            expected = 'expected an object such as {"text": "..."}'
+            source.reject(line, f"{expected}, not {excerpt(value)}.")

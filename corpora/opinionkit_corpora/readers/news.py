@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from typing import ClassVar
 
 from opinionkit_corpora.ku.scheme import SCHEME_TAG
 from opinionkit_corpora.markup.elements import (
@@ -13,6 +12,7 @@ from opinionkit_corpora.markup.elements import (
     opens_with,
     whole_text,
 )
+from opinionkit_corpora.markup.ntcir import ntcir_elements
 from opinionkit_corpora.reader import Reader
 from opinionkit_corpora.readers.articles import articles
 from opinionkit_corpora.records import Document
@@ -20,6 +20,7 @@ from opinionkit_corpora.source import Source
 
 _ATTITUDE_BEFORE = re.compile(r"<DOC_ATTITUDE\s[^<>]*(?<!/)>(?=\s*\Z)", re.IGNORECASE)
 _MULTIBYTE = re.compile(r"[\xa1-\xfe][\x80-\xfe]")
+_ASIAN = re.compile(r"(?!(.)\1)[\xa1-\xfe]{12}")
 _DOCID = re.compile(r"""\sdocid\s*=\s*["']?([^\s"'<>]+)""", re.IGNORECASE)
 
 
@@ -27,7 +28,6 @@ class TrecReader(Reader):
     """The news collections of TREC: AP, FT, LA Times, FBIS, WSJ, AQUAINT and AQUAINT-2."""
 
     name = "trec"
-    encoding: ClassVar[str] = "latin-1"
 
     @classmethod
     def recognises(cls, source: Source) -> bool:
@@ -38,14 +38,13 @@ class TrecReader(Reader):
 
     def records(self, source: Source) -> Iterator[Element]:
         """Yield the markup of each document."""
-        return _documents(source, markup_encoding(source, self.encoding))
+        return _with_attitudes(_western_documents(source))
 
 
 class NtcirReader(TrecReader):
     """The CLIR and CIRB010 documents of NTCIR."""
 
     name = "ntcir"
-    encoding = "cp950"  # Big5, with the few characters that Microsoft added.
 
     @classmethod
     def recognises(cls, source: Source) -> bool:
@@ -53,6 +52,9 @@ class NtcirReader(TrecReader):
             opens_with(source, "lang")
             or (opens_with(source, "id") and not opens_with(source, "docno"))
         )
+
+    def records(self, source: Source) -> Iterator[Element]:
+        return _with_attitudes(ntcir_elements(source, "doc"))
 
 
 class NoveltyReader(TrecReader):
@@ -68,7 +70,7 @@ class NoveltyReader(TrecReader):
         if opens_with(source, "doc"):
             yield from super().records(source)
             return
-        sentences = elements(source, "s", markup_encoding(source, self.encoding))
+        sentences = elements(source, "s", markup_encoding(source, "latin-1"))
         for _, group in groupby(sentences, lambda sentence: _DOCID.findall(sentence.markup)[:1]):
             first, *rest = group
             markup = "\n".join(sentence.markup for sentence in (first, *rest))
@@ -102,12 +104,20 @@ class KuReader(TrecReader):
         return iter([Element(1, text)])
 
 
-def _documents(source: Source, encoding: str) -> Iterator[Element]:
-    for record in elements(source, "doc", encoding):
+def _western_documents(source: Source) -> Iterator[Element]:
+    for record in elements(source, "doc", markup_encoding(source, "latin-1")):
         # Any bytes at all are valid Latin-1, so a wrong choice would otherwise pass unseen.
         unchecked = source.summary.encoding == "latin-1" and not source.options.encoding
         if unchecked and not record.markup.isascii() and _MULTIBYTE.search(record.markup):
+            if _ASIAN.search(record.markup):
+                message = "the text is not Latin-1. Give --encoding, such as big5 or euc-jp."
+                raise source.error(record.line, message)
             source.warn(record.line, "this may not be Latin-1 text. If not, give --encoding.")
+        yield record
+
+
+def _with_attitudes(records: Iterator[Element]) -> Iterator[Element]:
+    for record in records:
         if attitude := _ATTITUDE_BEFORE.search(record.before):
             opening = attitude[0].replace("\n", " ")
             yield Element(record.line, f"{opening}{record.markup}</DOC_ATTITUDE>")

@@ -33,7 +33,8 @@ class SemEvalReader(Reader):
             try:
                 text, spans = joined_sentences(map(_semeval_sentence, element.iter("sentence")))
                 identifier = element.get("rid") or element.get("id") or f"{source.stem}:{number}"
-                yield Document(identifier, text, sentences=spans)
+                metadata = {k: v for k, v in element.attrib.items() if k not in ("rid", "id")}
+                yield Document(identifier, text, sentences=spans, metadata=metadata)
             except BadRecordError as error:
                 source.reject(element.sourceline, str(error))
             if element.find("Opinions") is not None:

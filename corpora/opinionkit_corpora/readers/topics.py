@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from opinionkit_corpora.errors import BadRecordError
-from opinionkit_corpora.markup.elements import elements, markup_encoding, opens_with
+from opinionkit_corpora.markup.elements import Element, elements, markup_encoding, opens_with
+from opinionkit_corpora.markup.ntcir import ntcir_elements
 from opinionkit_corpora.markup.sgml import Handler, Parser, one_line
 from opinionkit_corpora.reader import Reader
 from opinionkit_corpora.records import Topic
@@ -49,15 +50,17 @@ class TrecTopicReader(Reader):
 
     name = "trec-topics"
     tag: ClassVar[str] = "top"
-    encoding: ClassVar[str] = "latin-1"
 
     @classmethod
     def recognises(cls, source: Source) -> bool:
         return opens_with(source, cls.tag) and not opens_with(source, "doc|review")
 
+    def records(self, source: Source) -> Iterator[Element]:
+        return elements(source, self.tag, markup_encoding(source, "latin-1"))
+
     def read(self, source: Source) -> Iterator[Topic]:
         parser = Parser()
-        for record in elements(source, self.tag, markup_encoding(source, self.encoding)):
+        for record in self.records(source):
             fields = _Fields()
             try:
                 parser.parse(record.markup, fields)
@@ -71,7 +74,9 @@ class NtcirTopicReader(TrecTopicReader):
 
     name = "ntcir-topics"
     tag = "topic"
-    encoding = "cp950"
+
+    def records(self, source: Source) -> Iterator[Element]:
+        return ntcir_elements(source, self.tag)
 
 
 def _topic(written: dict[str, str]) -> Topic:

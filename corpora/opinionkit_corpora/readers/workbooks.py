@@ -1,5 +1,6 @@
 """Excel workbooks."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -7,13 +8,15 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from typing import Any
 
-from opinionkit_corpora.errors import CorpusError, missing_extra, suggestion
+from opinionkit_corpora.errors import CorpusError, suggestion
 from opinionkit_corpora.limits import MAX_WHOLE_FILE_CHARACTERS
 from opinionkit_corpora.source import Source
-from opinionkit_corpora.tables.columns import found_columns
 from opinionkit_corpora.tables.documents import TableReader
-from opinionkit_corpora.tables.grid import HEADER_ROWS, named_rows
+from opinionkit_corpora.tables.grid import HEADER_ROWS, header_roles, named_rows
 from opinionkit_corpora.tables.survey import Row
+
+# Excel escapes only what XML cannot hold, so `_x0041_` is text that someone typed.
+_ESCAPE = re.compile("_x(00[01][0-9A-F]|005F|D[89A-F][0-9A-F]{2})_", re.IGNORECASE)
 
 
 class ExcelReader(TableReader):
@@ -45,10 +48,8 @@ class ExcelReader(TableReader):
 
 @contextmanager
 def _workbook(source: Source) -> Iterator[Any]:
-    try:
-        import openpyxl
-    except ImportError:
-        raise source.error(None, missing_extra("excel")) from None
+    import openpyxl
+
     with source.open() as stream:
         unpacked = sum(member.file_size for member in zipfile.ZipFile(stream).infolist())
         if unpacked > MAX_WHOLE_FILE_CHARACTERS:
@@ -75,11 +76,11 @@ def _sheet(source: Source, workbook: Any) -> Any:
     return sheets[best[0]]
 
 
-def _merit(source: Source, sheet: Any) -> int:
-    """Count the fields in the sheet's best header, if it names a text."""
+def _merit(source: Source, sheet: Any) -> float:
+    """Count the roles in the sheet's best header. Without a text, they count for little."""
     rows = ([str(cell or "") for cell in row] for row in islice(_cells(sheet), HEADER_ROWS))
-    headers = (found_columns(row, source.options.columns) for row in rows)
-    return max((len(header) for header in headers if "text" in header), default=0)
+    headers = (header_roles(row, source.options.columns) for row in rows)
+    return max((len(roles) / (1 if "text" in roles else 10) for roles in headers), default=0)
 
 
 def _cells(sheet: Any) -> Iterator[tuple[object, ...]]:
@@ -88,4 +89,8 @@ def _cells(sheet: Any) -> Iterator[tuple[object, ...]]:
 
 
 def _unescaped(cell: object) -> object:
-    return cell.replace("_x000D_", "") if isinstance(cell, str) else cell
+    if not isinstance(cell, str) or "_x" not in cell:
+        return cell
+    text = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), cell)
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return re.sub(r"\r\n?|\v", "\n", text)

@@ -1,23 +1,35 @@
 """The part that every table reader shares: rows in, documents out."""
 
+import datetime
 import math
 import re
 import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from decimal import Decimal
 
 from opinionkit_corpora.errors import BadRecordError, excerpt
-from opinionkit_corpora.native import with_annotations
+from opinionkit_corpora.limits import MAX_NESTING, MAX_RECORD_CHARACTERS
+from opinionkit_corpora.native import ANNOTATIONS, with_annotations
 from opinionkit_corpora.reader import Reader
-from opinionkit_corpora.records import Document, Polarity, Record
-from opinionkit_corpora.report import log
+from opinionkit_corpora.records import Document, Polarity, Record, TextSection
 from opinionkit_corpora.source import Source
+from opinionkit_corpora.tables.names import METADATA
+from opinionkit_corpora.tables.profile import is_filler
 from opinionkit_corpora.tables.survey import Layout, Row, merged, survey
 from opinionkit_corpora.values.dates import parse_date
-from opinionkit_corpora.values.ratings import STARS, RawRating, parse_verdict, to_stars
+from opinionkit_corpora.values.ratings import (
+    RECOMMENDATION,
+    RawRating,
+    parse_verdict,
+    to_stars,
+)
 
+# Half an emoji, left where an export cut a text short, cannot be written out again.
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_TEXT_KEYS = ("text", "sentences")
+_BETWEEN_SECTIONS = "\n\n"
 
 
 class TableReader(Reader):
@@ -31,91 +43,136 @@ class TableReader(Reader):
         layout = survey(source, lambda: self.rows(source))
         if layout is None:
             return
-        _announce(source, layout)
-        for number, (line, cells) in enumerate(merged(self.rows(source), layout.spares), 1):
+        keys = {name: name.removeprefix(METADATA) for name in layout.metadata}
+        summary = source.summary
+        summary.columns, summary.scale = dict(layout.columns), layout.scale
+        summary.metadata = [key for name, key in keys.items() if name not in ANNOTATIONS]
+        if layout.sides:
+            summary.columns["text"] = " + ".join(layout.sides)
+        is_annotated = not ANNOTATIONS.keys().isdisjoint(keys)
+        rows = merged(self.rows(source), layout.spares) if layout.spares else self.rows(source)
+        for number, (line, cells) in enumerate(rows, 1):
             try:
-                yield _document(cells, layout, f"{source.stem}:{number}")
+                document = _document(cells, layout, keys, f"{source.stem}:{number}")
+                if is_annotated:
+                    document = with_annotations(document, cells)
+                    if _SURROGATE.search(document.text):
+                        document = replace(document, text=_SURROGATE.sub("\ufffd", document.text))
             except BadRecordError as error:
                 source.reject(line, str(error))
+                continue
+            if len(document.text) > MAX_RECORD_CHARACTERS:
+                raise source.too_long(line)
+            yield document
 
 
-def flattened(record: Mapping[str, object], depth: int = 3) -> dict[str, object]:
-    """Name the fields of inner objects as columns: `{"review": {"text": ...}}` is `review.text`."""
-    cells: dict[str, object] = {}
-    for name, cell in record.items():
-        if isinstance(cell, dict) and depth and name != "text":
-            cells.update(
-                {f"{name}.{key}": item for key, item in flattened(cell, depth - 1).items()}
-            )
-        else:
-            cells[name] = cell
-    return cells
-
-
-def _announce(source: Source, layout: Layout) -> None:
-    source.summary.columns, source.summary.scale = layout.columns, layout.scale
-    if layout.scale in (None, STARS) and all(a == b for a, b in layout.columns.items()):
-        return
-    choices = [f"{field} from {excerpt(name)}" for field, name in layout.columns.items()]
-    if layout.scale:
-        choices.append("ratings from {:g} to {:g}".format(*layout.scale))
-    log.info("%s: %s", source.name, ", ".join(choices))
-
-
-def _document(cells: Mapping[str, object], layout: Layout, default_id: str) -> Document:
-    value = {field: cells.get(name) for field, name in layout.columns.items()}
+def _document(
+    cells: Mapping[str, object], layout: Layout, keys: Mapping[str, str], default_id: str
+) -> Document:
+    value = {role: cells.get(name) for role, name in layout.columns.items()}
+    sections: tuple[TextSection, ...] = ()
+    if layout.sides:
+        text, sections = _sectioned(cells, layout.sides)
     # Exports leave out the key of an empty review, but in our own format that is a mistake.
-    if layout.columns.get("text", "text") == "text" and not cells.keys() & {"text", "sentences"}:
+    elif layout.columns.get("text", "text") == "text" and cells.keys().isdisjoint(_TEXT_KEYS):
         raise BadRecordError('the record has neither "text" nor "sentences".')
-    rating, polarity = _verdicts(value, layout)
-    identifier, date = _string(value, "id"), value.get("date")
-    document = Document(
-        id=default_id if identifier is None else identifier,
-        text=_string(value, "text") or "",
-        rating=rating,
-        polarity=polarity,
-        title=_string(value, "title"),
-        product=_string(value, "product"),
-        date=None if date is None else parse_date(str(date), layout.date_order),
-        topic=_string(value, "topic"),
+    else:
+        text = _string(value.get("text"), "text") or ""
+    rating, polarity, recommendation = _verdicts(value, layout)
+    identifier, date = _string(value.get("id"), "id"), value.get("date")
+    return Document(
+        default_id if identifier is None else identifier,
+        text,
+        rating,
+        polarity,
+        _string(value.get("title"), "title"),
+        _string(value.get("product"), "product"),
+        None if date is None else parse_date(str(date), layout.date_order),
+        _string(value.get("topic"), "topic"),
+        metadata={
+            key: kept
+            for name, key in keys.items()
+            if (cell := cells.get(name)) is not None
+            and type(cell) is not ANNOTATIONS.get(name)
+            and (kept := cell if type(cell) is str and cell.isascii() else _json(cell)) is not None
+        },
+        sections=sections,
+        recommendation=recommendation,
     )
-    document = with_annotations(document, cells)
-    # Half an emoji, left where an export cut a text short, cannot be written out again.
-    if not document.text.isascii() and _SURROGATE.search(document.text):
-        return replace(document, text=_SURROGATE.sub("\ufffd", document.text))
-    return document
 
 
-def _verdicts(value: Mapping[str, object], layout: Layout) -> tuple[float | None, Polarity | None]:
-    rating = polarity = None
-    for field in ("rating", "polarity"):
-        cell = value.get(field)
-        verdict = None if cell is None else parse_verdict(str(cell))
+def _sectioned(
+    cells: Mapping[str, object], sides: Mapping[str, Polarity | None]
+) -> tuple[str, tuple[TextSection, ...]]:
+    parts, sections, start = [], [], 0
+    for column, polarity in sides.items():
+        cell = cells.get(column)
+        points = cell if isinstance(cell, list) else [cell]  # Pros and cons often come as lists.
+        texts = ((_string(point, "text") or "").strip() for point in points)
+        if part := "\n".join(text for text in texts if not is_filler(text)):
+            parts.append(part)
+            sections.append(TextSection(column, start, start + len(part), polarity))
+            start += len(part) + len(_BETWEEN_SECTIONS)
+    return _BETWEEN_SECTIONS.join(parts), tuple(sections)
+
+
+def _verdicts(
+    value: Mapping[str, object], layout: Layout
+) -> tuple[float | None, Polarity | None, float | None]:
+    """Return the stars, the polarity and the recommendation."""
+    rating = polarity = recommendation = None
+    for role in ("rating", "polarity", "recommendation"):
+        if (cell := value.get(role)) is None:
+            continue
+        verdict = parse_verdict(str(cell))
         if not isinstance(verdict, RawRating):
             polarity = verdict or polarity
-        elif signs := layout.labels.get(layout.columns[field]):
+        elif role == "recommendation":
+            is_rated = to_stars(verdict, RECOMMENDATION) is not None
+            recommendation = verdict.value if is_rated else None
+        elif signs := layout.labels.get(layout.columns[role]):
             polarity = signs[verdict.value]
-        elif field == "rating" or "rating" not in layout.columns:
+        elif role == "rating" or "rating" not in layout.columns:
             rating = to_stars(verdict, layout.scale)
+            if layout.scale == RECOMMENDATION and rating is not None:
+                recommendation = verdict.value
         else:
             raise BadRecordError(
                 f"the polarity {excerpt(cell)} is not positive, negative or other "
                 "(--column polarity= leaves it out)."
             )
-    return rating, polarity
+    return rating, polarity, recommendation
 
 
-def _string(value: Mapping[str, object], field: str) -> str | None:
-    cell = value.get(field)
-    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+def _string(cell: object, role: str) -> str | None:
+    if cell is None or (isinstance(cell, str) and cell.isascii()):
+        return cell
+    if isinstance(cell, float) and math.isnan(cell):
         return None
     if isinstance(cell, list | dict | bytes):
         raise BadRecordError(
-            f"the {field} is {excerpt(cell)}, not text (--column {field}=NAME picks another)."
+            f"the {role} is {excerpt(cell)}, not text (--column {role}=NAME picks another)."
         )
     text = str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
-    if field == "text" or text.isascii():
-        return text
-    if field in ("product", "topic"):  # Reviews are grouped by these, however an accent is stored.
+    if role in ("product", "topic"):  # Reviews are grouped by these, however an accent is stored.
         text = unicodedata.normalize("NFC", text)
     return _SURROGATE.sub("\ufffd", text)
+
+
+def _json(cell: object, depth: int = 0) -> object:
+    """Turn what a workbook, a frame or a Parquet file can hold into a JSON value."""
+    if cell is None or type(cell) in (int, bool):
+        return cell
+    if depth > MAX_NESTING:
+        raise BadRecordError(f"a value is nested deeper than the limit of {MAX_NESTING}.")
+    if isinstance(cell, list | tuple):
+        return [_json(item, depth + 1) for item in cell]
+    if isinstance(cell, float | Decimal):
+        return float(cell) if math.isfinite(cell) else None
+    if isinstance(cell, dict):
+        return {_json(str(key)): _json(item, depth + 1) for key, item in cell.items()}
+    if isinstance(cell, datetime.date | datetime.time):
+        return cell.isoformat()
+    if hasattr(cell, "tolist"):  # NumPy's numbers and arrays
+        return _json(cell.tolist(), depth + 1)
+    return _SURROGATE.sub("\ufffd", str(cell))
