@@ -36,7 +36,7 @@ def spreadsheet_safe(cell: _Cell) -> _Cell | str:
     return cell
 
 
-def without_formula_guard(cell: str) -> str:
+def without_apostrophe(cell: str) -> str:
     """Undo `spreadsheet_safe`."""
     return cell[1:] if cell.startswith("'") and spreadsheet_safe(cell[1:]) == cell else cell
 

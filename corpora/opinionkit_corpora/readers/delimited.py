@@ -8,7 +8,7 @@ from statistics import median_low
 from typing import ClassVar
 
 from opinionkit_corpora.limits import MAX_RECORD_CHARACTERS
-from opinionkit_corpora.output import without_formula_guard
+from opinionkit_corpora.output import without_apostrophe
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.documents import TableReader
 from opinionkit_corpora.tables.grid import HEADER_ROWS, header_merit, header_roles, named_rows
@@ -112,7 +112,7 @@ def delimited_cells(source: Source) -> Iterator[tuple[int, list[str]]]:
     texts = (padding.sub("", line) + "\n" if '" ' in line else line + "\n" for _, line in lines)
     for number, last, row in _parsed(texts, separator):
         if not isinstance(row, csv.Error):
-            yield number, [without_formula_guard(cell) if cell[:1] == "'" else cell for cell in row]
+            yield number, [without_apostrophe(cell) if cell[:1] == "'" else cell for cell in row]
         elif "field limit" in str(row):
             raise source.too_long(number)
         elif "end of data" in str(row):

@@ -10,7 +10,7 @@ from openpyxl.utils.escape import unescape
 from opinionkit import OpinionKitError
 from opinionkit.base import table_files
 from opinionkit.base.table_files import write_table
-from opinionkit_corpora.output import without_formula_guard
+from opinionkit_corpora.output import without_apostrophe
 
 SUFFIXES = [".jsonl", ".csv", ".tsv", ".xlsx", ".parquet", ".CSV.gz"]
 TEXTS = ["=1+1", "@SUM(A1)", "-2 stars", "#N/A", "007", 'a,"b"\n\tc', "\x1b[2J 好 😀", "_x0041_"]
@@ -34,7 +34,7 @@ def read(path):
             return [json.loads(line) for line in file]
         rows = list(csv.DictReader(file, delimiter="\t" if path.suffix == ".tsv" else ","))
     assert not any(cell.startswith(("=", "@")) for row in rows for cell in row.values())
-    return [{name: without_formula_guard(cell) for name, cell in row.items()} for row in rows]
+    return [{name: without_apostrophe(cell) for name, cell in row.items()} for row in rows]
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
