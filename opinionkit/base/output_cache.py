@@ -44,7 +44,7 @@ class OutputCache:
         An output is a NumPy array or a JSON value. All are computed again once the plugin's
         version, one of the `files` or the `variant` differs. By default that is its options.
         """
-        stamps = [(str(Path(it).resolve()), *_stamp(Path(it))) for it in files]
+        stamps = [_content(Path(it), _stamp(Path(it))) for it in files]
         identity = repr((self.plugin, stamps, self.options if variant is None else variant))
         path = output_folder() / f"{_digest(identity).hex()}.sqlite" if self.plugin else None
         keys = {text: _digest(text) for text in texts}
@@ -75,6 +75,13 @@ def _query(path: Path | None, statement: str, rows: Iterable[Sequence[Any]]) -> 
 @cache
 def _warn_once(message: str) -> None:
     log.warning(message)
+
+
+@cache
+def _content(file: Path, stamp: object) -> str:
+    """Read once for each stamp. By content, so that outputs outlive a new installation."""
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _stamp(file: Path) -> tuple[int, int, int]:
