@@ -54,7 +54,10 @@ def run(
 
     config = chosen_config(preset, config_file, overrides, inputs, train, reading)
     refuse_link_out(folder)
-    read = [*(corpus.path for corpus in config.corpora), *filter(None, [labels, themes])]
+    read = [
+        *(corpus.path for corpus in config.corpora),
+        *(str(it) for it in (labels, themes) if it),
+    ]
     RUN_FOLDER.check_destination(folder, overwrite, read)
     with show_progress(err):
         finished = fit(config=config, labels=labels, themes=themes)

@@ -106,7 +106,7 @@ class Opinions:
         fits = self.meanings.shape[1] == width
         return self.meanings if fits else np.zeros((len(self.rows), width), np.int8)
 
-    def take(self, chosen: NDArray[Any]) -> Self:
+    def take(self, chosen: NDArray[Any] | slice) -> Self:
         return replace(
             self,
             rows=self.rows[chosen],
@@ -154,7 +154,7 @@ def pooled(given: Sequence[Opinions], sentence_count: int) -> Opinions:
     return joined.take(kept[np.argsort(rows["sentence"][kept], kind="stable")])
 
 
-def packed(vectors: Vectors) -> NDArray[np.int8]:
+def packed(vectors: NDArray[Any]) -> NDArray[np.int8]:
     largest = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)
     return np.rint(vectors * (127 / largest)).astype(np.int8)  # type: ignore[no-any-return]
 

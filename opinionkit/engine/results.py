@@ -158,8 +158,8 @@ class Scores:
                 result = SentenceResult(*place, rating, POLARITIES[sign], *shares)
                 result.request = request
                 result.opinions = [
-                    _opinion(text, *term, own, themes[theme])
-                    for term, own, theme in islice(stated, opinion_count)
+                    _opinion(text, first, last, own, themes[theme])
+                    for (first, last), own, theme in islice(stated, opinion_count)
                 ]
                 yield result
 

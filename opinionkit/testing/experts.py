@@ -9,8 +9,12 @@ from typing import Any, TypeAlias
 
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.base.scale import MAX_RATING
+from opinionkit.engine.asking import Reply
+from opinionkit.engine.filing import Filer
 from opinionkit.engine.model_folder import read_state, write_state
+from opinionkit.engine.opinions import Opinions
 from opinionkit.engine.pooling import pool_features
+from opinionkit.engine.targets import TargetFinder
 from opinionkit.plugin.calling.blame import PluginFaultError, blame, quote
 from opinionkit.plugin.calling.experts import find_phrases, find_verdicts
 from opinionkit.plugin.calling.state import checked_state
@@ -47,6 +51,10 @@ def check_results(specimen: Specimen) -> str | None:
         with blame(specimen.definition.title, f"in {method}"):
             for word, rating in getattr(specimen.plugin, method)().items():
                 as_number(f"rating of {word!r}", rating)
+    name, expert = specimen.definition.name, specimen.plugin
+    reply = Reply.of(name, expert, list(specimen.corpus.sentences()))
+    opinions = Opinions.of(reply, TargetFinder(expert.language))
+    Filer({name: expert}, expert.language).gather({name: opinions}, len(opinions.requests))
     if not any(answers):
         return (
             "It abstained on every sentence, so the other checks show little. Give it text that "
@@ -214,12 +222,15 @@ def _answers(name: str, sentences: Sequence[Sentence], expert: Expert) -> list[A
     for sentence, phrases, verdict in zip(sentences, found, verdicts, strict=True):
         answer: Answer = {"number of phrases": len(phrases)} if phrases else {}
         for number, phrase in enumerate(phrases, 1):
+            target = phrase.target
             fields = {
                 "span": _span(sentence, phrase),
                 "rating": phrase.rating,
                 "polarity": phrase.polarity and phrase.polarity.value,
                 "prior": phrase.prior and phrase.prior.value,
                 "subjectivity": phrase.subjectivity,
+                "target": target if isinstance(target, str | None) else offsets(target),
+                "request": phrase.request,
                 **{f"feature '{k}'": float(v) for k, v in (phrase.features or {}).items()},
             }
             answer |= {f"{field} of phrase {number}": value for field, value in fields.items()}

@@ -243,7 +243,8 @@ def simulated(chance, count):
 
 
 def impact():
-    config = {"extends": "none", "labels": {"stars": {"plugin": "rating", "source": "document"}}}
+    said = {"plugin": "rating", "source": "planted", "variance": 0.01}
+    config = {"extends": "none", "labels": {"said": said}}
     config |= {"model": {"bigrams": False}, "compute": {"workers": 1, "cache": False}}
     chance, errors, covered = np.random.default_rng(0), defaultdict(list), defaultdict(list)
     for _ in range(100):

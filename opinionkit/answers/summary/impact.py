@@ -54,7 +54,8 @@ def _effects(scope: Scope, overall: Effects | None) -> Effects | None:
     if not count or not len(rated) or (not overall and len(rated) < _FEWEST_REVIEWS):
         return None
     reviews = index.document_of[parts["sentence"]]
-    columns = parts["aspect"] + count * (parts["sign"] > 0)
+    # By the words alone: a side that the stars decided cannot also explain them.
+    columns = parts["aspect"] + count * ((parts["sign"] > 0) != parts["turned"])
     known = np.isin(reviews, rated)
     places = np.searchsorted(rated, reviews[known]), columns[known]
     said = sparse.csr_array((np.ones(known.sum(), bool), places), (len(rated), 2 * count))

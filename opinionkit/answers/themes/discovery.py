@@ -18,8 +18,9 @@ _NAME_SHARE, _THEME_SHARE = 0.001, 0.004
 """Of the opinions, how many a name needs, and how many a theme needs once there are `FEWEST`."""
 _VAGUE, _CLEAR = 0.6, 0.72
 """Cosines between an opinion and a name. A vague one is no reason to make a theme of the name."""
-_SAME, _AKIN = 0.8, 0.6
-"""Groups whose mean meanings have this cosine are one theme, and may be if room runs out."""
+_SAME, _SAME_TERM, _AKIN = 0.75, 0.6, 0.5
+"""Cosines between two groups' mean meanings. The first makes one theme of two headings, the second
+of a term and another name, and the third will do once there is no room for more themes."""
 _COMPOUND_SHARE = 0.25
 """A compound is a theme of its own if it has this share of the opinions on its last word."""
 _WHOLE_SHARE = 0.2
@@ -32,7 +33,7 @@ def discover(opinions: Opinions, terms: list[str], filer: Filer) -> tuple[Theme,
         return ()
     if not filer.by_meaning:
         return _by_words(opinions, terms, filer)
-    return _by_meaning(opinions.take(np.s_[:: len(terms) // _SAMPLE + 1]), filer)
+    return _by_meaning(opinions.take(slice(None, None, len(terms) // _SAMPLE + 1)), filer)
 
 
 def _by_meaning(opinions: Opinions, filer: Filer) -> tuple[Theme, ...]:
@@ -48,13 +49,13 @@ def _by_meaning(opinions: Opinions, filer: Filer) -> tuple[Theme, ...]:
     centres = unit(centres)
 
     members: dict[int, list[int]] = {}
-    for each in sorted(np.flatnonzero(shares[1:]) + 1, key=lambda it: -shares[it]):
+    for each in sorted(filter(shares.item, range(1, len(names))), key=lambda it: -shares[it]):
         cosine, nearest = max(((centres[it] @ centres[each], it) for it in members), default=(0, 0))
         room = (MOST if shares[each] >= _THEME_SHARE else FEWEST) - 1
-        if cosine < _SAME and len(members) < room:
+        same = _SAME if {names[each], names[nearest]} <= headings else _SAME_TERM
+        if cosine < same and len(members) < room:
             members[each] = [each]
-        # A term as an example would take every opinion on it, whatever that is about.
-        elif cosine >= _AKIN and (names[each] in headings or not headings):
+        elif cosine >= _AKIN:
             members[nearest].append(each)
     groups = [[0], *sorted(members.values(), key=lambda own: -shares[own].sum())]
     return tuple(Theme(names[own[0]], "", tuple(names[it] for it in own)) for own in groups)
@@ -63,15 +64,23 @@ def _by_meaning(opinions: Opinions, filer: Filer) -> tuple[Theme, ...]:
 def _names(opinions: Opinions, filer: Filer) -> list[str]:
     """`OVERALL`, and the headings and the corpus's terms that some opinions clearly mean."""
     key, least = filer.vocabulary.key, _NAME_SHARE * len(opinions.rows)
-    terms = [it for it, uses in Counter(opinions.about).most_common() if it and uses > least]
     spellings: dict[str, str] = {}
-    for name in (OVERALL, *(heading.name for heading in filer.headings), *terms):
+    for name in (OVERALL, *(heading.name for heading in filer.headings)):
         spellings.setdefault(key(name), name)
-    wholes = _whole_terms(opinions, filer)
-    names = [name for spelling, name in spellings.items() if spelling not in wholes]
-    group, fits = closest(opinions.meanings, filer.embed(names))
-    meant = np.bincount(group, fits >= _CLEAR, len(names)) > least
-    return [OVERALL, *compress(names[1:], meant[1:])]
+    heading_count = len(spellings)
+    uses = Counter(opinions.about)
+    terms = [term for term, count in uses.most_common() if term and count > least]
+    for term in sorted(terms, key=lambda it: len(it.split())):
+        # "Signal strength" says no more than "signal".
+        if not any(key(word) in spellings for word in term.split()):
+            spellings.setdefault(key(term), term)
+    wholes, names = _whole_terms(opinions, filer), list(spellings.values())
+    allowed = np.array([spelling not in wholes for spelling in spellings])
+    group, fits = closest(opinions.meanings, filer.embed(names) * allowed[:, None])
+    meant = np.bincount(group, fits >= _CLEAR, len(names))
+    # A term takes every opinion that names it, so most of them must mean it.
+    needed = [least] * heading_count + [max(least, uses[it] / 2) for it in names[heading_count:]]
+    return [OVERALL, *compress(names[1:], (meant > needed)[1:])]
 
 
 def _whole_terms(opinions: Opinions, filer: Filer) -> set[str]:

@@ -34,7 +34,8 @@ class Meanings:
         total = np.zeros(self._vectors.shape[1], np.float32)
         for word in words_of(text):
             total += self._word(word)
-        return total / np.float32(np.sqrt(total @ total) or 1)
+        total /= np.sqrt(total @ total) or 1
+        return total
 
     def distinctive(self, vectors: NDArray[Any]) -> NDArray[np.float32]:
         """Without what all names have in common, which draws an unclear opinion to a vague name."""
