@@ -46,12 +46,12 @@ def _by_meaning(opinions: Opinions, filer: Filer) -> tuple[Theme, ...]:
     shares = np.bincount(group, weights, len(names)) / (weights.sum() or 1)
     centres = np.zeros((len(names), opinions.meanings.shape[1]), np.float32)
     np.add.at(centres, group, unit(opinions.meanings))
-    centres = unit(centres)
+    centres, sizes = unit(centres), np.bincount(group)
 
     members: dict[int, list[int]] = {}
     for each in sorted(filter(shares.item, range(1, len(names))), key=lambda it: -shares[it]):
         cosine, nearest = max(((centres[it] @ centres[each], it) for it in members), default=(0, 0))
-        room = (MOST if shares[each] >= _THEME_SHARE else FEWEST) - 1
+        room = (MOST if shares[each] >= _THEME_SHARE and sizes[each] > 2 else FEWEST) - 1
         same = _SAME if {names[each], names[nearest]} <= headings else _SAME_TERM
         if cosine < same and len(members) < room:
             members[each] = [each]
