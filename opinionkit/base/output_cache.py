@@ -7,7 +7,7 @@ import logging
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from opinionkit.base.cache import output_folder
+from opinionkit.base.folders import DAMAGE
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,10 @@ class OutputCache:
         path = output_folder() / f"{_digest(identity).hex()}.sqlite" if self.plugin else None
         keys = {text: _digest(text) for text in texts}
         kept = _query(path, "SELECT * FROM outputs WHERE text = ?", zip(keys.values()))
-        outputs = {text: _unpack(kept[key]) for text, key in keys.items() if key in kept}
+        outputs = {}
+        for text, key in keys.items():
+            with suppress(*DAMAGE):  # What is missing or damaged is computed.
+                outputs[text] = _unpack(kept[key])
         missing = [text for text in keys if text not in outputs]
         for start in range(0, len(missing), _SAVE_EVERY):
             chunk = missing[start : start + _SAVE_EVERY]
@@ -67,9 +71,13 @@ def _query(path: Path | None, statement: str, rows: Iterable[Sequence[Any]]) -> 
         with closing(sqlite3.connect(path, timeout=60)) as database, database:
             database.execute("CREATE TABLE IF NOT EXISTS outputs (text BLOB PRIMARY KEY, output)")
             return dict(found for row in rows for found in database.execute(statement, row))
-    except (OSError, sqlite3.DatabaseError) as error:
+    except (OSError, sqlite3.OperationalError) as error:
         _warn_once(f"Going on without the cache {path}: {error}")
-        return {}
+    except sqlite3.DatabaseError as error:
+        _warn_once(f"Starting the cache {path} afresh: {error}")
+        with suppress(OSError):
+            path.unlink()
+    return {}
 
 
 @cache

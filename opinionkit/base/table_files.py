@@ -21,7 +21,6 @@ log = logging.getLogger(__name__)
 
 Row: TypeAlias = Mapping[str, Any]
 
-_EXTRAS = {".xlsx": ("openpyxl", "excel"), ".parquet": ("pyarrow", "parquet")}
 _MAX_SHEET_ROWS, _MAX_CELL_LENGTH = 1_048_575, 32_767
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[\dA-Fa-f]{4}_)")
 """What a workbook spells as `_xHHHH_`, and text that would be taken for such a spelling."""
@@ -53,12 +52,10 @@ def write_table(
 def table_suffix(path: str | os.PathLike[str]) -> str | None:
     """The suffix that decides a table's format, if any. It refuses one that cannot be written."""
     suffix = format_suffix(path)
-    if suffix in _EXTRAS:
-        module, extra = _EXTRAS[suffix]
-        if Path(path).suffix.lower() != suffix:
-            raise OpinionKitError(f"{path}: this format is compressed already. End it in {suffix}.")
-        if not find_spec(module):
-            raise OpinionKitError(f"{path}: {missing_extra(extra)}")
+    if suffix in (".xlsx", ".parquet") and Path(path).suffix.lower() != suffix:
+        raise OpinionKitError(f"{path}: this format is compressed already. End it in {suffix}.")
+    if suffix == ".parquet" and not find_spec("pyarrow"):
+        raise OpinionKitError(f"{path}: {missing_extra('parquet')}")
     return suffix if suffix in _WRITERS else None
 
 

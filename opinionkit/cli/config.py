@@ -7,7 +7,7 @@ import typer
 
 from opinionkit.base.errors import ConfigError
 from opinionkit.base.layouts import check_output
-from opinionkit.cli.configuring import ConfigFile, Overrides, Preset, chosen_config
+from opinionkit.cli.configuring import ConfigFile, Overrides, PluginFiles, Preset, chosen_config
 from opinionkit.cli.console import out, printable, utf8_stdout
 from opinionkit_corpora import atomic_output
 
@@ -44,13 +44,14 @@ def check(
     config_file: ConfigFile = None,
     preset: Preset = None,
     overrides: Overrides = None,
+    plugins: PluginFiles = None,
 ) -> None:
     """Check a config's keys, plugins, options and corpora."""
     from opinionkit_corpora import read_documents
 
     if not (file or config_file or preset):
         raise ConfigError("Name the config to check, or give --preset.")
-    config = chosen_config(preset, file or config_file, overrides)
+    config = chosen_config(preset, file or config_file, overrides, plugins=plugins or ())
     for corpus in config.corpora:
         if corpus.path != "-":
             next(read_documents(corpus.path, corpus.format, **corpus.options))

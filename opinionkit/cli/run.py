@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from opinionkit.cli.configuring import ConfigFile, Overrides, Preset, Train, chosen_config
+from opinionkit.cli.configuring import (
+    ConfigFile,
+    Overrides,
+    PluginFiles,
+    Preset,
+    Train,
+    chosen_config,
+)
 from opinionkit.cli.console import err, out, printable
 from opinionkit.cli.reading import with_reader_flags
 from opinionkit.cli.sentences import print_sentences
@@ -29,6 +36,7 @@ def run(
     config_file: ConfigFile = None,
     overrides: Overrides = None,
     train: Train = None,
+    plugins: PluginFiles = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace an earlier run, and keep other files.")
     ] = False,
@@ -39,11 +47,11 @@ def run(
     from opinionkit.base.layouts import RUN_FOLDER, refuse_link_out
     from opinionkit.base.progress import show_progress
 
-    config = chosen_config(preset, config_file, overrides, inputs, train, reading)
+    config = chosen_config(preset, config_file, overrides, inputs, train, reading, plugins or ())
     refuse_link_out(folder)
     RUN_FOLDER.check_destination(folder, overwrite, (corpus.path for corpus in config.corpora))
     with show_progress(err):
-        finished = fit(config=config)
+        finished = fit(config=config, plugins=plugins or ())
         finished.save(folder, overwrite=overwrite)
     _summarise(finished, folder)
 

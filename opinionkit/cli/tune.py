@@ -7,7 +7,14 @@ import typer
 
 from opinionkit.base.errors import ConfigError, OpinionKitError
 from opinionkit.base.layouts import check_output
-from opinionkit.cli.configuring import ConfigFile, Overrides, Preset, Train, chosen_config
+from opinionkit.cli.configuring import (
+    ConfigFile,
+    Overrides,
+    PluginFiles,
+    Preset,
+    Train,
+    chosen_config,
+)
 from opinionkit.cli.console import err, out, print_table, printable
 from opinionkit.cli.experimenting import (
     Domains,
@@ -48,6 +55,7 @@ def tune(
     preset: Preset = None,
     config_file: ConfigFile = None,
     overrides: Overrides = None,
+    plugins: PluginFiles = None,
     domains: Domains = None,
     fine: Fine = False,
     pooled: Pooled = False,
@@ -62,13 +70,14 @@ def tune(
     from opinionkit.evaluation import tuning
     from opinionkit.evaluation.tables import METRIC_NAMES, percent
 
-    config = chosen_config(preset, config_file, overrides, gold, train, reading)
+    config = chosen_config(preset, config_file, overrides, gold, train, reading, plugins or ())
     check_output(output, [config_file, *(corpus.path for corpus in config.corpora)])
     if output.exists() and not overwrite:
         raise OpinionKitError(f"{output} exists. Choose a new name, or add --overwrite.")
     with show_progress(err):
         found = tuning.tune(
             config=config,
+            plugins=plugins or (),
             space=_space(candidates or []),
             domains=domain_names(domains),
             fine=fine,
@@ -83,7 +92,7 @@ def tune(
         f"The best of {len(found.trials):,} trials", [METRIC_NAMES[metric], "Changes"], rows
     )
     # The development data is no part of the result, or every later run would read it.
-    corpora = chosen_config(preset, config_file, overrides).corpora
+    corpora = chosen_config(preset, config_file, overrides, plugins=plugins or ()).corpora
     with atomic_output(output) as file:
         file.write(found.config.model_copy(update={"corpora": corpora}).to_toml())
     gain = f"from {percent(found.trials[0].score)} to {percent(found.best.score)}"

@@ -74,7 +74,10 @@ class Registry:
             yield from ((section, name) for kind, name in self._given if kind == KINDS[section])
 
     def warn_of_idle_labels(self, config: Config) -> None:
-        """A label that is passed does nothing until a table gives it a source."""
+        """A label that is passed does nothing until a table gives it a source.
+
+        Nor does a file that holds only functions, until one is named.
+        """
         used = {table.plugin or name for name, table in config.labels.items()}
         for kind, name in self._given:
             if kind == "label" and name not in used:
@@ -82,6 +85,13 @@ class Registry:
                     "The label '%s' is not used. Give it a source, as in "
                     'overrides={"labels.%s.source": "document"}.',
                     *(name, name),
+                )
+        used |= {table.plugin or name for name, table in config.experts.items()}
+        packages = {given.package for given in self._given.values()}
+        for file in self._files:
+            if file.path.name not in packages and not used & vars(file.module).keys():
+                log.warning(
+                    "Nothing in %s is used. Name a function as %s:NAME.", *[file.path.name] * 2
                 )
 
     def package_of(self, section: str, reference: str) -> dict[str, str]:
@@ -179,7 +189,7 @@ class Registry:
         known = {it.name for it in (*installed().working, *self._given.values()) if it.kind == kind}
         raise TableError(
             f"unknown {kind} '{reference}'. {suggest(reference, known)} "
-            'Install its package, or name a local file, as plugin = "file.py:Name".',
+            'Install its package, or name a local file with --plugin or plugin = "file.py:Name".',
             "plugin",
         )
 

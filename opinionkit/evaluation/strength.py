@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from opinionkit.base.compiling import compiled
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.base.scale import Floats
 from opinionkit.evaluation.bootstrap import Samples, share
@@ -106,7 +106,7 @@ def read_pairs(path: str | os.PathLike[str], gold: Gold, seed: int) -> Ranking:
     return Ranking(Gold(documents, seed=seed), np.arange(len(documents)).reshape(-1, 2))
 
 
-@numba.njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@compiled()
 def _concordance(
     below: NDArray[np.intp],
     ranks: NDArray[np.intp],

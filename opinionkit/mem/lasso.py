@@ -1,10 +1,10 @@
 """Coordinate descent on the feature weights (Friedman et al. 2008)."""
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
+from opinionkit.base.compiling import compiled
 from opinionkit.base.scale import Floats
 
 
@@ -33,7 +33,7 @@ class Lasso:
         self.predictions = targets - residuals
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)  # type: ignore[untyped-decorator]
+@compiled(fastmath=True)
 def _sweep(
     starts: NDArray[np.int32],
     rows: NDArray[np.int32],

@@ -18,6 +18,8 @@ class Download(BaseModel):
 
     version: str
     sha256: str
+    build: str = "pyhd8ed1ab_0"
+    """The last part of the file's name."""
     needs: str = ""
     """A module without which the pipeline does not load."""
     extra: str = ""

@@ -26,7 +26,7 @@ from opinionkit_corpora import Document
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-    from opinionkit.text.annotator import Analysis
+    from opinionkit.text.word_rules import Analysis
 
 MAX_GIVEN_SENTENCE_LENGTH = 100_000
 _REVISION = 1

@@ -13,6 +13,7 @@ from protocol import TEST_DOMAINS, data_folder, percent, print_table, standard_c
 
 import opinionkit
 from opinionkit import Document, Polarity, polarity_of
+from opinionkit.base.output_cache import OutputCache
 from opinionkit_corpora import SentenceSpan, read_documents
 from opinionkit_plugins.experts.transformer import NLPTOWN, SST2, Transformer
 
@@ -30,6 +31,7 @@ def peer(name, precision):
     """A function from texts to their ratings and polarities, and one that no cache helps."""
     if name in TRANSFORMERS:
         cached = Transformer(model=TRANSFORMERS[name], precision=precision)
+        cached.output_cache = OutputCache("accuracy benchmark")
         values = cached.label_ratings()
 
         def judge(texts):

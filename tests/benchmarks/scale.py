@@ -45,12 +45,9 @@ GB = 1e9
 SMALL, LARGE = "A tenth of the skewed, cold", "Skewed, cold"
 
 LOAD_SPACY = "import sys, spacy; nlp = spacy.load(sys.argv[1], exclude=['ner', 'senter'])"
-BARE_PARSE = f"""{LOAD_SPACY}
-import json, time, thinc.api
-if sys.argv[2] == "numpy":
-    for layer in (layer for name in ("tok2vec", "tagger", "parser")
-                  for layer in nlp.get_pipe(name).model.walk()):
-        layer.ops = thinc.api.NumpyOps(use_blis=False)
+BARE_PARSE = f"""import json, sys, time, thinc.api
+thinc.api.set_current_ops(thinc.api.NumpyOps(use_blis=sys.argv[2] != "numpy"))
+{LOAD_SPACY}
 texts = json.load(open(sys.argv[3]))
 start = time.perf_counter()
 for doc in nlp.pipe(texts, batch_size=32):

@@ -151,16 +151,39 @@ def test_a_missing_extra_says_how_to_install_it(
     assert not (tmp_path / "run").exists()
 
 
-def test_an_output_is_computed_once(tmp_path, monkeypatch):
-    monkeypatch.setenv("OPINIONKIT_CACHE", str(tmp_path))
-    source, asked = tmp_path / "model", []
-    source.touch()
+@embeddings
+def test_a_download_is_pinned_to_its_revision(monkeypatch):
+    asked = []
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr(
+        "huggingface_hub.hf_hub_download", lambda *_, revision: asked.append(revision) or "file"
+    )
 
-    def lengths(texts):
+    for model in (pretrained.MINILM, pretrained.NLPTOWN, SST2):
+        pretrained.model_file(model, "config.json", may_download=True)
+
+    assert [len(revision) for revision in set(asked)] == [40] * 3
+
+
+@neural
+def test_a_models_outputs_are_kept_until_its_weights_change(tmp_path, monkeypatch, empty_cache):
+    (tmp_path / "config.json").write_text(json.dumps({"id2label": {0: "negative", 1: "positive"}}))
+    asked = []
+
+    def classify(self, texts):
         asked.extend(texts)
-        return np.array([[len(text)] for text in texts], np.float32)
+        return np.full((len(texts), 2), 0.5, np.float32)
 
-    pretrained.remembered(source, ["a", "bb", "a"], lengths)
-    rows = pretrained.remembered(source, ["ccc", "a"], lengths)
+    def fit(**options):
+        experts = {"transformer": {"model": str(tmp_path), **options}}
+        labels = {"stars": {"plugin": "rating", "source": "document"}}
+        config = {"extends": "none", "experts": experts, "labels": labels}
+        opinionkit.fit([Document("1", "Good.", 5)], config)
 
-    assert (asked, rows.tolist()) == (["a", "bb", "ccc"], [[3], [1]])
+    monkeypatch.setattr(Transformer, "classify", classify)
+    for weights in ("first", "second one"):
+        (tmp_path / "model.safetensors").write_text(weights)
+        fit()
+        fit(typical_log_odds=1.0)
+
+    assert asked == ["Good."] * 2

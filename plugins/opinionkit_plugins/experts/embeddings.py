@@ -1,7 +1,7 @@
 """A linear model over sentence vectors, which sees what a sentence means and not only its words."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,8 @@ import numpy as np
 from opinionkit import Corpus, Phrase, PluginError, Polarity, Sentence
 from opinionkit_plugins.experts.budget import BudgetedExpert, BudgetOptions
 from opinionkit_plugins.experts.lexicon_files import DATA
-from opinionkit_plugins.experts.minilm import MINILM, embed, model_files
-from opinionkit_plugins.experts.pretrained import Rows, require_extra
+from opinionkit_plugins.experts.minilm import encode, model_files
+from opinionkit_plugins.experts.pretrained import MINILM, Rows, require_extra
 from opinionkit_plugins.experts.squashing import squash
 
 HEAD_FILE = DATA / "en" / "embeddings.npz"
@@ -38,7 +38,9 @@ class Embeddings(BudgetedExpert):
         super().fit(corpus)
 
     def vectors(self, sentences: Sequence[Sentence]) -> Rows:
-        return embed([sentence.plain for sentence in sentences], self.options.model)
+        model, texts = self.options.model, [sentence.plain for sentence in sentences]
+        compute = partial(encode, model=model)
+        return np.array(self.output_cache.get(texts, compute, files=model_files(model), variant=""))
 
     def rate(self, sentences: Sequence[Sentence]) -> Iterator[Phrase]:
         head = _head()

@@ -7,20 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from opinionkit_plugins.experts.pretrained import Rows, model_file, remembered
+from opinionkit_plugins.experts.pretrained import MINILM, Rows, model_file
 
-MINILM = "Xenova/all-MiniLM-L6-v2"
 _MAX_TOKENS = 128
 
 
-def embed(texts: Sequence[str], model: str = MINILM) -> Rows:
-    """A vector of length one for each text, from the cache where it is there."""
-    network, _ = model_files(model)
-    return remembered(network, texts, partial(encode, model=model))
-
-
 def encode(texts: Sequence[str], model: str = MINILM) -> Rows:
-    """As `embed`, without the cache."""
+    """A vector of length one for each text."""
     session, tokenizer = _load(*model_files(model))
     vectors = []
     # The network quantises a whole batch at once, so a text's vector would depend on its company.

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from pydantic import NonNegativeFloat
 
@@ -23,6 +23,9 @@ _START = "^"
 NEGATED, _SUPPOSED = "not:", "if:"
 _SHARPENING = 2.6
 """Ridge regression shrinks its predictions. This spreads them over the scale again."""
+
+Weights: TypeAlias = tuple[float, float]
+"""For the rating and for subjectivity."""
 
 
 class Ngrams(Expert):
@@ -43,10 +46,10 @@ class Ngrams(Expert):
     def phrases(self, sentence: Sentence) -> Iterator[Phrase]:
         if not sentence.tokens:
             return
-        words, shipped, scale = self._read(sentence)
-        corrected = shipped.real + sum(filter(None, map(self._corrections.get, words)))
+        words, (shipped, opinion), scale = self._read(sentence)
+        corrected = shipped + sum(filter(None, map(self._corrections.get, words)))
         rating = squash(_SHARPENING * scale * corrected)
-        subjectivity = squash(scale * shipped.imag, limit=4)
+        subjectivity = squash(scale * opinion, limit=4)
         yield Phrase(sentence, rating=rating, subjectivity=subjectivity)
 
     def fit(self, corpus: Corpus) -> None:
@@ -64,17 +67,20 @@ class Ngrams(Expert):
     def learned(self) -> Mapping[str, float]:
         shipped = shipped_weights(self.language.code)
         return {
-            word.replace(NEGATED, "not "): squash(correction + shipped.get(word, 0j).real)
+            word.replace(NEGATED, "not "): squash(correction + shipped.get(word, (0.0, 0.0))[0])
             for word, correction in self._corrections.items()
             if word.removeprefix(NEGATED).isalpha()
         }
 
-    def _read(self, sentence: Sentence) -> tuple[dict[str, None], complex, float]:
-        """The distinct words, the sum of the shipped weights, and the value of each term."""
+    def _read(self, sentence: Sentence) -> tuple[dict[str, None], Weights, float]:
+        """The distinct words, the sums of the shipped weights, and the value of each term."""
         words, pairs = self._terms.of(sentence)
         weight_of = shipped_weights(self.language.code).get
-        shipped = sum(filter(None, map(weight_of, [*words, *pairs])), 0j)
-        return words, shipped, term_value(len(words) + len(pairs))
+        rating = subjectivity = 0.0
+        for its_rating, its_subjectivity in filter(None, map(weight_of, [*words, *pairs])):
+            rating += its_rating
+            subjectivity += its_subjectivity
+        return words, (rating, subjectivity), term_value(len(words) + len(pairs))
 
     def _lessons(self, reviews: Sequence[Review]) -> list[Lesson]:
         lessons = []
@@ -88,7 +94,7 @@ class Ngrams(Expert):
             for words, _, scale in readings:
                 for word in words:
                     values[word] = values.get(word, 0.0) + share * scale
-            expected = share * sum(scale * shipped.real for _, shipped, scale in readings)
+            expected = share * sum(scale * shipped for _, (shipped, _), scale in readings)
             lessons.append(Lesson(values, review.rating, expected, review.weight))
         return lessons
 
@@ -134,11 +140,11 @@ def weights_file(language_code: str) -> Path:
 
 
 @cache
-def shipped_weights(language_code: str) -> dict[str, complex]:
-    """Each term's weights for rating and subjectivity, as one number so that one sum adds both."""
+def shipped_weights(language_code: str) -> dict[str, Weights]:
     path = weights_file(language_code)
     if not path.exists():
         return {}
     cells = gzip.decompress(path.read_bytes()).decode().replace("\n", "\t").split("\t")
-    weights = map(complex, map(float, cells[1::3]), map(float, cells[2::3]))
+    number = cache(float)  # Few are distinct, and those that are shared stay in the CPU's cache.
+    weights = zip(map(number, cells[1::3]), map(number, cells[2::3]), strict=True)
     return dict(zip(cells[:-1:3], weights, strict=True))

@@ -12,11 +12,9 @@ from pydantic import NonNegativeFloat
 
 from opinionkit import Corpus, Floats, Phrase, PluginError, Polarity, Sentence
 from opinionkit_plugins.experts.budget import BudgetedExpert, BudgetOptions
-from opinionkit_plugins.experts.pretrained import Rows, model_file, remembered, require_extra
+from opinionkit_plugins.experts.pretrained import NLPTOWN, SST2, Rows, model_file, require_extra
 from opinionkit_plugins.experts.squashing import squash
 
-NLPTOWN = "nlptown/bert-base-multilingual-uncased-sentiment"
-SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 _MAX_TOKENS = 128
 _BATCH_SIZE = 32
 _LOG_ODDS_PER_STAR = 2.5
@@ -94,7 +92,9 @@ class Transformer(BudgetedExpert):
         """The probability of each label, and then any hidden state, without the cache."""
         import torch
 
-        tokenizer, network = _load(self.options.model, self.options.precision, self._may_download)
+        tokenizer, network = _load(
+            self.options.model, self._revision(), self.options.precision, self._may_download
+        )
         batches = []
         # Texts of like length share a batch, so that little of it is padding.
         order = np.argsort([len(text) for text in texts], kind="stable")
@@ -134,8 +134,15 @@ class Transformer(BudgetedExpert):
         return not self._restored or self.options.model in (NLPTOWN, SST2)
 
     def _outputs(self, texts: Sequence[str]) -> Rows:
-        variant = self.options.precision + (" hidden" if self.options.hidden_state else "")
-        return remembered(self._config_file(), texts, self.classify, variant)
+        options, folder = self.options, Path(self.options.model)
+        # The budget and the meaning of the labels do not change what the network says.
+        variant = f"{options.model} {self._revision()} {options.precision} {options.hidden_state}"
+        files = sorted(filter(Path.is_file, folder.iterdir())) if folder.is_dir() else []
+        return np.array(self.output_cache.get(texts, self.classify, files=files, variant=variant))
+
+    def _revision(self) -> str:
+        """The Hub's cache names a folder after it. A model that is a folder ignores it."""
+        return self._config_file().parent.name
 
     def _config_file(self) -> Path:
         return model_file(self.options.model, "config.json", self._may_download)
@@ -158,12 +165,16 @@ def _rating_by_name(label: str) -> float | None:
 
 
 @lru_cache(maxsize=2)
-def _load(model: str, precision: str, may_download: bool) -> tuple[Any, Any]:
+def _load(model: str, revision: str, precision: str, may_download: bool) -> tuple[Any, Any]:
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
     from transformers.utils import logging
 
     logging.disable_progress_bar()
-    source = {"local_files_only": not may_download, "trust_remote_code": False}
+    source = {
+        "revision": revision,
+        "local_files_only": not may_download,
+        "trust_remote_code": False,
+    }
     network = AutoModelForSequenceClassification.from_pretrained(model, **source)
     return AutoTokenizer.from_pretrained(model, **source), network.to(getattr(torch, precision))

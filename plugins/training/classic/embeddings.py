@@ -9,7 +9,7 @@ import numpy as np
 
 from opinionkit_plugins.experts.budget import draw
 from opinionkit_plugins.experts.embeddings import HEAD_FILE
-from opinionkit_plugins.experts.minilm import embed
+from opinionkit_plugins.experts.minilm import encode
 from opinionkit_plugins.experts.ngrams import Ngrams
 from training.classic.lessons import Lessons, ridge, subjectivity_weights
 
@@ -26,7 +26,7 @@ def main() -> None:
     texts = sorted(position_of, key=draw)[:_SAMPLE]
     sample = [position_of[text] for text in texts]
     sentences = [lessons.sentences[i] for i in sample]
-    vectors = embed(texts)
+    vectors = encode(texts)
     mean = vectors.mean(axis=0)
     vectors -= mean
 

@@ -122,5 +122,5 @@ def test_what_a_workbook_cannot_hold_is_refused(tmp_path, monkeypatch, name, tex
 def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(table_files, "find_spec", lambda module: None)
 
-    with pytest.raises(OpinionKitError, match=r"\[excel\]"):
-        write_table([{"a": 1}], tmp_path / "rows.xlsx")
+    with pytest.raises(OpinionKitError, match=r"\[parquet\]"):
+        write_table([{"a": 1}], tmp_path / "rows.parquet")

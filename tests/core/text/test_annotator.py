@@ -17,18 +17,19 @@ IN_CONTEXT = [
 ]
 
 
-def plain_analyses(nlp, texts):
+def plain_analyses(nlp, texts, disable):
     return [
         [(t.norm_.lower(), t.lemma_.lower(), t.pos_, t.tag_, t.dep_) for t in doc]
-        for doc in nlp.pipe(texts)
+        for doc in nlp.pipe(texts, disable=disable)
     ]
 
 
-def test_remembered_rules_give_what_the_pipeline_gives(reviews):
+@pytest.mark.parametrize(("needs", "disable"), [("parse", []), ("tags", ["parser"])])
+def test_remembered_rules_give_what_the_pipeline_gives(reviews, needs, disable):
     annotator = ENGLISH.load()
-    texts = [*IN_CONTEXT, *(review.text for review in reviews[:80])]
-    analyses = [analyses for _, analyses in annotator.annotate(texts)]
-    assert analyses == plain_analyses(annotator.nlp, texts)
+    texts = [*IN_CONTEXT, *(review.text for review in reviews[:40])]
+    analyses = [analyses for _, analyses in annotator.annotate(texts, needs)]
+    assert analyses == plain_analyses(annotator.nlp, texts, disable)
 
 
 @pytest.mark.parametrize(

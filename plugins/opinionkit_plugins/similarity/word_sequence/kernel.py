@@ -13,7 +13,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def compiled(function: F) -> F:
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    try:
+        return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    except RuntimeError:  # Numba has found no folder in which to keep the machine code.
+        return cast(F, numba.njit(nogil=True, error_model="numpy")(function))
 
 
 def new_masks(sequences: Sequences) -> NDArray[np.uint64]:
