@@ -9,6 +9,7 @@ import typer
 from opinionkit.cli.configuring import (
     ConfigFile,
     Overrides,
+    PluginFiles,
     Preset,
     ThemesFile,
     Train,
@@ -42,6 +43,7 @@ def run(
         typer.Option(metavar="FILE", help="A sheet from `opinionkit label`, filled in."),
     ] = None,
     themes: ThemesFile = None,
+    plugins: PluginFiles = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace an earlier run, and keep other files.")
     ] = False,
@@ -52,7 +54,7 @@ def run(
     from opinionkit.base.layouts import RUN_FOLDER, refuse_link_out
     from opinionkit.base.progress import show_progress
 
-    config = chosen_config(preset, config_file, overrides, inputs, train, reading)
+    config = chosen_config(preset, config_file, overrides, inputs, train, reading, plugins or ())
     refuse_link_out(folder)
     read = [
         *(corpus.path for corpus in config.corpora),
@@ -60,7 +62,7 @@ def run(
     ]
     RUN_FOLDER.check_destination(folder, overwrite, read)
     with show_progress(err):
-        finished = fit(config=config, labels=labels, themes=themes)
+        finished = fit(config=config, plugins=plugins or (), labels=labels, themes=themes)
         finished.save(folder, overwrite=overwrite)
     _summarise(finished, folder)
 

@@ -8,9 +8,7 @@ A sheet's reviews follow from its name and from the labels so far, so collect ea
 
 import json
 import random
-import re
 import sys
-from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
 from string import ascii_lowercase
@@ -18,17 +16,16 @@ from typing import Any
 
 from opinionkit import Sentence, analyse
 from training.examples import LABELS, Span, data_folder, labelled_reviews, read_answer, reviews_of
+from training.gold import gold_sentences, letters
 
 _SENTENCES = {"grades": 900, "opinions": 600}
 _LONGEST_REVIEW = 20
-_SHARED_LETTERS = 25
-"""Shorter sentences, such as "Highly recommended", recur by chance."""
 
 
 def drawn(name: str) -> list[tuple[str, dict[str, Any], list[Sentence]]]:
     """New reviews, evenly over domains and stars. None shares a sentence with gold data."""
-    done = {_letters(it["text"]) for it in labelled_reviews(path.stem for path in LABELS.iterdir())}
-    gold, chance = set(_gold_sentences()), random.Random(name)
+    done = {letters(it["text"]) for it in labelled_reviews(path.stem for path in LABELS.iterdir())}
+    gold, chance = gold_sentences(), random.Random(name)
     files = [*data_folder().glob("reviews/*.gz"), *data_folder().glob("domains/*.gz")]
     sources = [f"{it.parent.name}/{it.name.partition('.')[0]}" for it in sorted(files)]
     strata = [
@@ -40,10 +37,10 @@ def drawn(name: str) -> list[tuple[str, dict[str, Any], list[Sentence]]]:
     for source, reviews in cycle(chance.sample(strata, len(strata))):
         review = chance.choice(reviews)
         sentences = list(analyse([review["text"] or ""], needs="sentences").sentences())
-        if _letters(review["text"] or "") in done or not 0 < len(sentences) <= _LONGEST_REVIEW:
+        if letters(review["text"] or "") in done or not 0 < len(sentences) <= _LONGEST_REVIEW:
             continue
-        if gold.isdisjoint(_letters(sentence.text) for sentence in sentences):
-            done.add(_letters(review["text"]))
+        if gold.isdisjoint(letters(sentence.text) for sentence in sentences):
+            done.add(letters(review["text"]))
             found.append((source, review, sentences))
             if (wanted := wanted - len(sentences)) <= 0:
                 break
@@ -91,20 +88,6 @@ def _labels(sentence: Sentence, answer: str, with_opinions: bool) -> dict[str, A
             for it in opinions
         ]
     return labels
-
-
-def _gold_sentences() -> Iterator[str]:
-    texts = [
-        json.loads(line)["text"] if file.suffix == ".jsonl" else re.split(r"\t|##", line)[-1]
-        for file in (data_folder() / "gold").rglob("*.*")
-        for line in file.read_text("utf-8", "replace").splitlines()
-    ]
-    texts += [sentence.text for sentence in analyse(texts, needs="sentences").sentences()]
-    return (letters for letters in map(_letters, texts) if len(letters) >= _SHARED_LETTERS)
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", text.lower())
 
 
 if __name__ == "__main__":

@@ -9,8 +9,7 @@ from onnx import TensorProto
 from tokenizers import Tokenizer
 from transformers import AutoModel
 
-from opinionkit_plugins.experts.encoder.expert import ROBERTA
-from opinionkit_plugins.experts.pretrained import model_file
+from opinionkit_plugins.experts.pretrained import ROBERTA, model_file
 from training.encoder.graph import Graph
 from training.encoder.lessons import lessons
 from training.encoder.outputs import Reader

@@ -21,6 +21,7 @@ from training.encoder.small import graded, with_opinions
 from training.encoder.teaching import teach
 from training.encoder.vocabulary import pretrained
 from training.examples import HELD_OUT, MIXED, Example, Opinion, data_folder, labelled
+from training.gold import gold_sentences, letters
 
 _WIDTH = 64
 _RATE = 6e-3
@@ -71,12 +72,11 @@ def _read_by_teacher() -> Iterator[list[Example]]:
     """The sentences of the standard corpus, with what the `small` network makes of them."""
     teacher = Encoder()
     teacher.output_cache = OutputCache(f"encoder opinionkit {version('opinionkit')}")
-    held_out = {example.text for example in labelled(HELD_OUT)}
+    withheld = gold_sentences() | {letters(example.text) for example in labelled(HELD_OUT)}
 
     def read(reviews: Sequence[opinionkit.Review]) -> list[Example]:
-        texts = list(
-            {s.plain: None for it in reviews for s in it.sentences if s.plain not in held_out}
-        )
+        plain = dict.fromkeys(sentence.plain for it in reviews for sentence in it.sentences)
+        texts = [text for text in plain if letters(text) not in withheld]
         return [*map(_example, texts, teacher.read(texts))]
 
     documents = read_documents(data_folder() / "reviews")

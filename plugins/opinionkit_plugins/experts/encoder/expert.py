@@ -15,10 +15,9 @@ from opinionkit_plugins.experts.encoder import decoding, layout
 from opinionkit_plugins.experts.encoder.decoding import SCALE, Reading
 from opinionkit_plugins.experts.encoder.meanings import load_meanings
 from opinionkit_plugins.experts.encoder.network import load_network
-from opinionkit_plugins.experts.pretrained import model_file, require_extra
+from opinionkit_plugins.experts.pretrained import ROBERTA, model_file, require_extra
 
 FOLDER = Path(__file__).parents[2] / "data" / "en" / "encoder"
-ROBERTA = "FacebookAI/roberta-base"
 
 _WORDS = FOLDER / "words.npz"
 _FLOOR = 2e-3

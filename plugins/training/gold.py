@@ -1,0 +1,25 @@
+"""The sentences of the gold data, which nothing may learn from."""
+
+import json
+import re
+
+from opinionkit import analyse
+from training.examples import data_folder
+
+_SHARED_LETTERS = 25
+"""Shorter sentences, such as "Highly recommended", recur by chance."""
+
+
+def gold_sentences() -> set[str]:
+    """Each as its `letters`."""
+    texts = [
+        json.loads(line)["text"] if file.suffix == ".jsonl" else re.split(r"\t|##", line)[-1]
+        for file in (data_folder() / "gold").rglob("*.*")
+        for line in file.read_text("utf-8", "replace").splitlines()
+    ]
+    texts += [sentence.text for sentence in analyse(texts, needs="sentences").sentences()]
+    return {it for it in map(letters, texts) if len(it) >= _SHARED_LETTERS}
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", text.lower())
