@@ -224,6 +224,16 @@ def test_a_first_review_with_no_numbers_is_no_header(read, first):
     assert len(read("a.csv", f"text;stars;date\n{first}\nGood;5;2024-01-02\nBad;1;2024-01-03")) == 3
 
 
+def test_the_open_answers_of_a_survey_make_one_review(read):
+    asked = "Tell us about your visit;Any other comments?;Which room was it?;comment"
+    rows = "".join(f"{text};{text[4:9]};Garden Room;checked\n" for text in (GOOD, BAD, MORE))
+    assert read("a.csv", f"{asked}\n{rows}")[0].text == f"{GOOD}\n\nporch"
+    rows = "".join(f"{text};checked\n" for text in (GOOD, BAD, MORE))
+    assert read("a.csv", f"Why so?;comment\n{rows}")[0].text == GOOD
+    [answer] = read("a.csv", f"Q1;Q2\nWhat did you like?;What did you dislike?\n{GOOD};{BAD}\n")
+    assert sides(answer) == [(GOOD, "positive"), (BAD, "negative")]
+
+
 def test_a_recommendation_beside_stars_has_a_field_of_its_own(read):
     reviews = read("a.csv", "text;stars;NPS\nGood;5;10\nBad;1;0\nFine;3;-1\n")
     assert [(it.rating, it.recommendation, it.metadata) for it in reviews] == [
@@ -244,6 +254,10 @@ NESTED = {
     "shops": [{"shop": "Ely", "products": [{**LAMP, "feedback": REVIEWS}]}],
     "reviews by id": [{"asin": "Lamp", "reviews": {"r1": REVIEWS[0], "r2": REVIEWS[1]}}],
     "a graph": {"data": {**LAMP, "reviews": {"edges": [{"node": it} for it in REVIEWS]}}},
+    "texts with a language": {
+        "displayName": {"text": "Lamp"},
+        "reviews": [{**it, "text": {"text": it["text"], "language": "en"}} for it in REVIEWS],
+    },
     "linked data": {
         **LAMP,
         "aggregateRating": {"ratingValue": 3.5},

@@ -103,6 +103,11 @@ def test_columns_can_be_named_numbered_or_dropped(read):
         assert read("a.csv", content, columns=columns) == [Document("a:1", "Lovely", 5)]
 
 
+def test_words_in_a_review_do_not_choose_the_separator(read):
+    content = "5\tWell, the product, it works\n1\tNo\n2\tPoor\n"
+    assert read("a.tsv", content, columns={"text": 2})[0].text == "Well, the product, it works"
+
+
 def test_a_table_without_a_header_is_read_by_numbers(read):
     documents = read("a.csv", "5,Lovely\n1,Awful\n", columns={"text": 2, "rating": 1})
     assert [(d.text, d.rating) for d in documents] == [("Lovely", 5), ("Awful", 1)]

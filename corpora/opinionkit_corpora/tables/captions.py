@@ -6,13 +6,14 @@ from itertools import zip_longest
 
 from opinionkit_corpora.errors import BadRecordError
 from opinionkit_corpora.records import ROLES
-from opinionkit_corpora.tables.names import is_question, match, plain_name
+from opinionkit_corpora.tables.names import is_question, is_request, match, plain_name
 from opinionkit_corpora.values.ratings import RawRating, is_missing, parse_verdict
 
 _Rows = Sequence[Sequence[object]]
 _MOST = 3
 _FIGURES = re.compile(r"\d{4}|\d[-/.:]\d\d?[-/.:]\d")
 _CODE = re.compile(r'\{\s*".*\}', re.DOTALL)
+_NUMBERED = re.compile(r"[A-Za-z]{1,3}\d[\w.]*")
 _KIND_OF_ANSWER = re.compile(r"(?:open[- ]ended )?response", re.IGNORECASE)
 
 
@@ -59,11 +60,17 @@ def _describes(header: Sequence[object], rows: _Rows) -> bool:
         text, values = str(cell), [value for value in below[-10:] if not is_missing(value)]
         if _KIND_OF_ANSWER.fullmatch(text):
             clues += 2 if " " in text or (name is not None and is_question(str(name))) else 1
-        elif name is not None and plain_name(text) == plain_name(str(name)):
+        elif plain_name(text) == plain_name(str(name or "")) != "" or _decodes(name, text, values):
             clues += 1
         elif values and sum(map(is_figure, values)) > len(values) / 2:
             clues += 2 if is_question(text) or any(match(text, role) for role in ROLES) else 1
     return clues > 1
+
+
+def _decodes(name: object, text: str, values: list[object]) -> bool:
+    """Say whether a question stands between a name such as `Q2` and answers in words."""
+    is_code = _NUMBERED.fullmatch(str(name))
+    return bool(is_code) and is_request(text) and not any(map(is_figure, values))
 
 
 def is_figure(cell: object) -> bool:

@@ -12,7 +12,7 @@ from opinionkit_corpora.tables.names import (
     Fit,
     Given,
     found_columns,
-    is_question,
+    is_request,
     named_columns,
     no_text,
 )
@@ -30,7 +30,10 @@ def header_merit(cells: Cells, given: Given) -> tuple[int, int]:
     """Rank a row as a header: by the roles that it names, and then by its width."""
     names = [str(cell or "").strip() for cell in cells]
     named = {role: name for role, name in given.items() if not _is_number(name)}
-    return len(header_roles(names, named)), sum(map(bool, names))
+    roles = header_roles(names, named)
+    # One plain name makes no header: "Good review" may open a table that has none.
+    is_header = len(roles) > 1 or found_columns(roles.values(), named, Fit.USUAL)
+    return len(roles) if is_header else 0, sum(map(bool, names))
 
 
 def header_roles(names: list[str], given: Given) -> dict[str, str]:
@@ -103,11 +106,13 @@ def _header(
     given, rows = source.options.columns, [cells for _, cells in top]
     merits = [header_merit(cells, given) for cells in rows]
     position = _header_position(merits)
-    if _may_be_data(rows[position], given):
+    if not merits[position][0]:
         if _is_number(given.get("text", "")):
             return [], [str(number + 1) for number in range(max(map(len, rows)))], 0
         if "text" not in given and any(map(_is_answer, filter(None, rows[position]))):
-            raise source.error(top[position][0], str(no_text(list(map(str, rows[position])))))
+            raise source.error(
+                top[position][0], str(no_text([str(cell) for cell in rows[position] if cell]))
+            )
     # The questions of a survey may name more roles than the codes above them.
     if position and merits[position - 1][1] >= merits[position][1]:
         position -= bool(further_headers(rows[position - 1 :]))
@@ -125,16 +130,10 @@ def _header(
     return rows[position:end], names, end
 
 
-def _may_be_data(cells: Cells, given: Given) -> bool:
-    """One plain name makes no header: "Good review" may open a table that has none."""
-    named = {role: name for role, name in given.items() if not _is_number(name)}
-    is_named = found_columns(map(str, cells), named, Fit.USUAL)
-    return not is_named and header_merit(cells, given)[0] < 2
-
-
 def _is_answer(cell: object) -> bool:
     text = str(cell)
-    return is_figure(text) or (not text.endswith("?") and (is_question(text) or text[-1] in ".!"))
+    is_statement = text.endswith((".", "!")) or len(text.split()) > 5
+    return is_figure(text) or (is_statement and not is_request(text))
 
 
 def _fault(cells: Cells, width: int, text_at: int) -> str | None:

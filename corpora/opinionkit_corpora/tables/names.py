@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from opinionkit_corpora.errors import BadRecordError, excerpt
+from opinionkit_corpora.limits import MAX_COLUMNS
 from opinionkit_corpora.records import ROLES, Polarity
 from opinionkit_corpora.tables import vocabulary
 from opinionkit_corpora.values.folding import folded
@@ -23,6 +24,7 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W\d_]+")
 _WISH = re.compile(r"\b(?:would|d) (?:you )?like\b")
+_REQUEST = re.compile(r"[?？]|^(?:please|tell|describe|how|why|which) \w", re.IGNORECASE)
 _LONGEST_NAME = 300
 _LONGEST_COMPOUND = 30
 
@@ -35,6 +37,7 @@ _USUAL = {role: _ranked(names) for role, names in vocabulary.USUAL_NAMES.items()
 _HEADS = {role: _ranked(words) for role, words in vocabulary.HEADS.items()}
 _POSITIVE, _NEGATIVE = set(_ranked(vocabulary.POSITIVE)), set(_ranked(vocabulary.NEGATIVE))
 _REVERSERS, _STARS = set(_ranked(vocabulary.REVERSERS)), set(_ranked(vocabulary.STARS))
+_REVIEW = set(_ranked(vocabulary.REVIEW))
 _PLAIN = {
     role: {*_HEADS[role], *_ranked(f"{vocabulary.FILLING} {vocabulary.COMPANIONS[role]}")}
     for role in ROLES
@@ -61,13 +64,13 @@ class Match(NamedTuple):
     rank: int
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2 * MAX_COLUMNS)
 def plain_name(name: str) -> str:
     """Reduce `Review Text`, `review_text`, `reviewText` and `Rating (1-5)` to bare words."""
     return re.sub(r"[\W_]", "", _ASIDE.sub("", name[:_LONGEST_NAME])).casefold()
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2 * MAX_COLUMNS)
 def words(name: str) -> tuple[str, ...]:
     """Return the words of a name, with those that are known in the singular and apart."""
     spaced = folded(_HUMP.sub(" ", _ASIDE.sub(" ", name[:_LONGEST_NAME])))
@@ -91,7 +94,12 @@ def _parts(word: str) -> tuple[str, ...]:
 
 def is_question(name: str) -> bool:
     """Say whether a name is what a survey asked."""
-    return "?" in name or "？" in name or len(name.split()) > 5
+    return is_request(name) or len(name.split()) > 5
+
+
+def is_request(text: str) -> bool:
+    """Say whether a text asks for something outright, as few answers do."""
+    return bool(_REQUEST.search(text))
 
 
 def is_barred(name: str, role: str) -> bool:
@@ -115,31 +123,31 @@ def side(name: str) -> Polarity | None:
     return Polarity.NEGATIVE if negative or found & _REVERSERS else Polarity.POSITIVE
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=len(ROLES) * MAX_COLUMNS)
 def match(name: str, role: str) -> Match | None:
     """Say how well a name suits a role."""
     if name.startswith(PARENT) and role in ("product", "topic"):
         return _inherited(name.removeprefix(PARENT), role)
     if plain_name(name) in _USUAL[role]:
         return Match(Fit.USUAL, -1 if name == role else _USUAL[role][plain_name(name)])
-    if is_barred(name, role):
+    if is_barred(name, role) or (_KNOWN.isdisjoint(words(name)) and not is_question(name)):
         return None
     ranks = [_HEADS[role][word] for word in words(name) if word in _HEADS[role]]
     if role == "text" and (side(name) or is_question(name)):
         ranks.append(len(_HEADS[role]))
     if not ranks:
         return None
-    others = set(words(name)) - _PLAIN[role]
-    # `Drug Name` is plain whatever stands before it, as in `urlDrugName`.
-    is_plain = not others or (role == "product" and words(name)[-1] == "name" and others == {"url"})
+    asks_for_comments = role == "text" and is_request(name) and _REVIEW & set(words(name))
+    is_plain = asks_for_comments or _PLAIN[role].issuperset(words(name))
     return Match(Fit.PLAIN if is_plain else Fit.LOOSE, min(ranks))
 
 
 def _inherited(name: str, role: str) -> Match | None:
     """What reviews are listed under is their product, unless they name one themselves."""
     found = match(name, role)
-    if role == "product" and plain_name(name) in ("name", "title", "key", "id"):
-        return Match(Fit.LOOSE if plain_name(name) == "id" else Fit.PLAIN, 2000 + (name == "key"))
+    bare = plain_name(name).removeprefix("display").removesuffix("text")
+    if role == "product" and bare in ("name", "title", "key", "id"):
+        return Match(Fit.LOOSE if bare == "id" else Fit.PLAIN, 2000 + (name == "key"))
     return found and Match(max(found.fit, Fit.PLAIN), 1000 * (1 + 2 * found.fit) + found.rank)
 
 

@@ -22,7 +22,7 @@ def flattened(record: dict[str, Any], depth: int = 3) -> dict[str, Any]:
         return record
     cells = {}
     for name, cell in record.items():
-        if isinstance(cell, dict) and depth and name != "text":
+        if isinstance(cell, dict) and depth and (name != "text" or name in cell):
             inner = cell if f"{name}." == METADATA else flattened(cell, depth - 1)
             cells.update({f"{name}.{key}": item for key, item in inner.items()})
         else:

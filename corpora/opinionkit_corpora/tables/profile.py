@@ -113,6 +113,7 @@ class Profile:
         """Whether it could be any text at all, rather than numbers, labels, dates or links."""
         cells = [cell for cell in self.sample.values() if not _NO_WORDS.fullmatch(cell)]
         is_typed = self.is_numeric or self.verdicts() or self.holds_only("date")
+        is_typed = is_typed or (self.relative_date is not None and "date" not in self.faults)
         return len(cells) > len(self.sample) / 2 and not is_typed
 
     @property
@@ -122,6 +123,14 @@ class Profile:
         if not cells or not self.has_words or len(set(cells)) <= len(cells) / 2:
             return False
         return fmean(map(_uncapitalised_words, cells)) >= 1.5
+
+    @property
+    def has_links(self) -> bool:
+        return any(cell.startswith(("http://", "https://")) for cell in self.sample.values())
+
+    @property
+    def is_constant(self) -> bool:
+        return len(self.sample) > 2 and len(set(self.sample.values())) == 1
 
     @property
     def repeats(self) -> bool:

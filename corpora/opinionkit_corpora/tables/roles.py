@@ -61,21 +61,23 @@ class Roles:
         """Find the columns that take turns with the chosen ones, as where exports were joined."""
         spares = {}
         for role, (name, *more) in self.columns.items():
+            if more or role in self._named or self._fit(name, role) not in (Fit.USUAL, Fit.PLAIN):
+                continue
             taken = [name]
-            for other in () if more or role in self._named else self._candidates(role, Fit.PLAIN):
+            for other in self._candidates(role, Fit.PLAIN):
                 if self._profiles[other].beside.isdisjoint(taken) and self._suits(other, role):
                     taken.append(other)
             if taken[1:]:
                 spares[name] = taken[1:]
-                self._dropped.update(taken[1:])
                 listed = " or ".join(map(excerpt, taken[1:]))
                 message = f"where {excerpt(name)} is empty, the {role} is read from {listed}."
                 self._source.warn(None, message)
         return spares
 
-    def metadata(self) -> list[str]:
+    def metadata(self, spares: Mapping[str, list[str]]) -> list[str]:
         """Return the columns with no role, and warn of those that look like a missing one."""
-        kept = [name for name in self._free() if name not in self._dropped]
+        used = self._dropped.union(*spares.values())
+        kept = [name for name in self._free() if name not in used]
         kept = [name for name in kept if not (self._counts_rows(name) or self._echoes(name))]
         for role in ("text", "rating", "polarity", "date", "product"):
             if role not in self._given and (role == "text" or role not in self.columns):
@@ -100,7 +102,7 @@ class Roles:
     def _suits(self, name: str, role: str) -> bool:
         """Say whether the values bear the role out, as far as the name leaves that in doubt."""
         profile, fit = self._profiles[name], self._fit(name, role)
-        if not profile.sample:
+        if not profile.sample or (role == "product" and profile.has_links):
             return False
         match role:
             case "text" if fit == Fit.USUAL:
@@ -132,7 +134,8 @@ class Roles:
         if not values or not self._match(name, "recommendation") or max(values) > 10:
             return False
         is_beside_stars = name == "recommendation" and "rating" in self._profiles
-        return max(values) > 5 or is_beside_stars or "nps" in names.words(name)
+        is_named_so = "10" in self.caption(name) or "nps" in names.words(name)
+        return max(values) > 5 or is_beside_stars or is_named_so
 
     def _best(self, role: str) -> str | None:
         candidates = self._candidates(role)
@@ -192,7 +195,7 @@ class Roles:
         ]
         if _has_fractions(self._profiles[name]):
             return bool(is_fixed(name) or rivals)
-        return bool(is_fixed(name)) and any(is_fixed(rival) is False for rival in rivals)
+        return any(is_fixed(rival) is False for rival in rivals)
 
     def _is_native(self) -> bool:
         """Say whether this is a file that we wrote, whose keys mean just what they say."""
@@ -203,12 +206,15 @@ class Roles:
         """Return all the columns of text, if one is a side of the review or a survey's question."""
         parts = [name for name in self._candidates("text") if self._is_part(name)]
         captions = [self.caption(name) for name in parts]
-        if not any(map(names.side, captions)) and sum(map(names.is_question, captions)) < 2:
+        if not any(names.side(caption) or names.is_question(caption) for caption in captions):
             return []
         return [name for name in self._profiles if name in parts]
 
     def _is_part(self, name: str) -> bool:
-        return self._suits(name, "text") and self._profiles[name].has_words
+        profile = self._profiles[name]
+        # The same note in every row is no part of a review, but a side may hold only fillers.
+        is_stamp = profile.is_constant and not names.side(self.caption(name))
+        return self._suits(name, "text") and profile.has_words and not is_stamp
 
     def _texts(self) -> list[str]:
         suited = [name for name in self._candidates("text") if self._suits(name, "text")]
@@ -278,7 +284,7 @@ class Roles:
             case "date":
                 return "date" in profile.readable
             case "product":
-                is_bare = names.plain_name(name) in ("name", "model", "variation", "location")
+                is_bare = names.plain_name(name) in ("name", "model", "brand", "location")
                 return (fit is not None or is_bare) and profile.repeats and not profile.is_prose
         return False
 

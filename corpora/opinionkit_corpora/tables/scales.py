@@ -51,10 +51,12 @@ def scale_of(source: Source, column: str, profile: Profile, *, labels: bool) -> 
         return STARS
     if (low, high) in ((0, 10), (0, 100)) and any(high / 2 < it.value < high for it in ratings):
         return low, high
-    top = next((end for end in (10, 100) if 5 < high <= end), high)
+    top = next((end for end in (5, 10, 100) if 4 < high <= end), high)
     advice = f"Give the worst and the best rating, as in --scale {min(low, 1):g}-{top:g}."
     if low in (0, -1) and high <= 5:
         advice = f"If {low:g} means not rated, give --scale 1-5. Otherwise, g{advice[1:]}"
+    elif top == 10 and low >= 1 and not are_slips:
+        advice += ' For "would you recommend us?", it is usually 0-10.'
     elif are_slips:
         advice += " If this rating is a slip, correct it or give --skip-bad."
     raise UnsettledError(

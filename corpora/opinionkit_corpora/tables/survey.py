@@ -61,7 +61,7 @@ def survey(source: Source, rows: Callable[[], Iterable[Row]]) -> Layout | None:
     layout.columns = {role: roles.columns[role][0] for role in ROLES if role in roles.columns}
     sides = {name: names.side(roles.caption(name)) for name in roles.columns.get("text", ())}
     layout.sides = sides if len(sides) > 1 or any(sides.values()) else {}
-    layout.metadata = roles.metadata()
+    layout.metadata = roles.metadata(layout.spares)
     return layout
 
 

@@ -48,7 +48,7 @@ _PRODUCT = """product item produkt artikel produit producto articulo produto pro
     restaurant restaurante ristorante property listing accommodation unterkunft etablissement
     attraction course drug medication medicine game movie film book business company employer
     airline place venue shop webshop store firma unternehmen entreprise empresa azienda bedrijf
-    酒店 餐厅 店铺 应用 ホテル 店舗 branch brand"""
+    酒店 餐厅 店铺 应用 ホテル 店舗 branch software"""
 
 HEADS = {
     "id": _ID,
@@ -77,7 +77,7 @@ COMPANIONS = {
         product item 总体 総合""",
     "polarity": f"{_PERSON} is do does would",
     "title": "text",
-    "product": f"{_NAME} {_ID} title code reviewed",
+    "product": f"{_NAME} {_ID} title code url reviewed",
     "date": """at on am em utc gmt iso unix epoch local create creation submit submission post
         publish publication publicacion response when seconds ms 发布 发表 投稿""",
     "topic": f"{_NAME} product item",
