@@ -62,7 +62,10 @@ def _separator(lines: list[str], source: Source) -> str:
 
     def merit(separator: str) -> tuple[int, int, int]:
         rows = [_rough_cells(line, separator) for line in lines] or [[]]
-        fields, width = max(header_merit(row, source.options.columns) for row in rows)
+        # A header has rows below it that split too, unlike a sentence with commas in it.
+        is_table = len(rows) < 3 or sum(len(row) > 1 for row in rows) != 1
+        merits = (header_merit(row, source.options.columns) for row in rows)
+        fields, width = max(merits) if is_table else (0, 0)
         return fields, width if fields else 0, median_low(map(len, rows))
 
     return max(_SEPARATORS, key=merit)
