@@ -5,6 +5,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -48,3 +49,11 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     prose = BLOCK.sub("", page.read_text("utf-8"))
     assert [link for link in LINK.findall(prose) if not (page.parent / link).exists()] == []
+
+
+def test_the_api_reference_is_whole_and_current():
+    script = runpy.run_path(str(ROOT / "docs" / "build_api.py"))
+    page = script["page"]()
+
+    assert [line for line in page.splitlines() if script["MISSING"] in line] == []
+    assert script["PAGE"].read_text("utf-8") == page, "Run: python docs/build_api.py"

@@ -12,6 +12,7 @@ import pluggy
 
 GROUP = "opinionkit"
 hookimpl = pluggy.HookimplMarker(GROUP)
+"""Marks a module's `opinionkit_plugins` function, which gives several plugins at once."""
 
 
 class _Hooks:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from opinionkit_corpora import Document, Polarity
 
 Floats: TypeAlias = NDArray[np.float64]
+"""A NumPy array of float64."""
 
 MAX_RATING = 2.0
 BOUNDARY = 0.3

@@ -34,6 +34,7 @@ class SentenceResult(NamedTuple):
     p_negative: float
 
     def to_json(self) -> str:
+        """That line, without its end."""
         return json.dumps(self._asdict())
 
 

@@ -48,5 +48,6 @@ class Figures:
         return {name: scores[name].value if name in scores else None for name in HEADLINE}
 
     def to_json(self) -> str:
+        """What `evaluate --json` prints."""
         content = {"format": 1, **self.headline(), **asdict(self)}
         return json.dumps(content, indent=1, allow_nan=False)

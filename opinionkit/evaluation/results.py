@@ -10,5 +10,5 @@ class Evaluation(Figures):
     """Get one from `evaluate`. Figures are shares from 0 to 1."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write JSON, Markdown or CSV, as the name ends in `.json`, `.md` or `.csv`."""
+        """Write JSON, Markdown or a table, as the name ends in `.json`, `.md`, `.csv` and so on."""
         write_evaluation(self, path)

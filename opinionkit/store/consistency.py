@@ -35,7 +35,8 @@ def check_scores(scores: Scores, folder: Path, header: Mapping[str, Any]) -> Non
         raise ValueError("documents.jsonl has gained or lost reviews")
     if (header["documents"], header["sentences"]) != (len(scores.documents), count):
         raise ValueError("run.json gives other numbers of reviews or sentences than the run holds")
-    arrays = scores.spans, scores.probabilities, scores.ratings, *scores.contributions.values()
+    arrays: list[NDArray[Any]] = [scores.spans, scores.probabilities, scores.ratings]
+    arrays += scores.contributions.values()
     shapes = [(count, 2), (count, 3), (count,), *[(count,)] * max(len(scores.contributions), 1)]
     if [it.shape for it in arrays] != shapes or not all(np.isfinite(it).all() for it in arrays):
         raise ValueError("scores.npz or contributions.npz lacks figures for some sentences")

@@ -29,6 +29,8 @@ _FOUNDATIONS = ("options", "results")
 
 @dataclass(frozen=True)
 class CheckResult:
+    """The outcome of one check of one plugin."""
+
     plugin: str
     kind: str
     check: str

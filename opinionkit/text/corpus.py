@@ -112,6 +112,7 @@ class Corpus:
 
     @property
     def sentence_count(self) -> int:
+        """The number of sentences in all reviews."""
         return sum(len(part.shard.spans) for part in self._parts)
 
     def sentences(self) -> Iterator[Sentence]:
@@ -181,7 +182,7 @@ def as_documents(items: Iterable[Document | str] | Document | str) -> Iterator[D
         yield Document(str(number), item) if isinstance(item, str) else item
 
 
-def _reviews_in(items: Any) -> Iterable[object]:
+def _reviews_in(items: Any) -> Any:
     """Iterating over a text would give its letters, and over a table the names of its columns."""
     if isinstance(items, Document | str):
         return [items]
@@ -191,4 +192,4 @@ def _reviews_in(items: Any) -> Iterable[object]:
         return read_documents(items)
     if hasattr(items, "notna"):  # A pandas series, in which a gap is a review with no text.
         items = items.astype(object).where(items.notna(), "")
-    return iter(items)
+    return items

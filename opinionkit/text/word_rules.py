@@ -42,9 +42,10 @@ class WordRules:
 
     def __init__(self, nlp: Nlp) -> None:
         self._vocab = nlp.vocab
-        self._ruler: Any = nlp.get_pipe("attribute_ruler")
+        ruler: Any = nlp.get_pipe("attribute_ruler")
+        self._ruler = ruler
         self._lemmatizer = _with_quick_index(nlp)
-        patterns = (pattern for rule in self._ruler.patterns for pattern in rule["patterns"])
+        patterns = (pattern for rule in ruler.patterns for pattern in rule["patterns"])
         self._needs_context = Matcher(nlp.vocab, validate=False)
         self._needs_context.add(
             "context", [it for it in patterns if len(it) > 1 or it[0].keys() - _WORD_ATTRIBUTES]

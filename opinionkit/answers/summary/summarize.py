@@ -43,6 +43,8 @@ class AspectOpinion:
 
 @dataclass(frozen=True)
 class Summary:
+    """What reviews criticise and praise. Get one from `Run.summarize`."""
+
     product: str | None
     topic: str | None
     reviews: int

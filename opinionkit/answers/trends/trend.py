@@ -84,6 +84,8 @@ class Rise:
 
 @dataclass(frozen=True)
 class Trend:
+    """Opinion over time. Get one from `Run.track`."""
+
     product: str | None
     topic: str | None
     aspect: str | None

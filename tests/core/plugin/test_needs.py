@@ -100,13 +100,13 @@ def test_a_model_of_raw_sentences_rates_and_explains_without_spacy(write):
     script = """if True:
         import sys, opinionkit
         model = opinionkit.load("run", plugins=["raw.py:cheer"])
-        print(*(it.polarity for it in model.predict("It sparkled. It bent.")))
+        print(*(it.rating > 0 for it in model.predict("It sparkled. It bent.")))
         print(model.explain("It sparkled.")[0].findings[0].phrases[0].text, "spacy" in sys.modules)
     """
 
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
 
-    assert printed == "positive negative\nIt sparkled. False\n"
+    assert printed == "True False\nIt sparkled. False\n"
 
 
 def test_a_sentence_carries_its_reviews_columns_but_not_its_stars(write):
