@@ -96,7 +96,7 @@ def test_a_model_of_raw_sentences_rates_and_explains_without_spacy(write):
         cheer.needs = "sentences"
         """,
     )
-    opinionkit.fit(DOCUMENTS, BARE, plugins=["raw.py:cheer"]).save("run")
+    opinionkit.fit(DOCUMENTS * 9, BARE, plugins=["raw.py:cheer"]).save("run")
     script = """if True:
         import sys, opinionkit
         model = opinionkit.load("run", plugins=["raw.py:cheer"])
