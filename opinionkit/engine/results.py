@@ -57,6 +57,7 @@ class SentenceResult(_Values):
     opinions: Sequence[Opinion] = ()
 
     def to_json(self) -> str:
+        """That line, without its end."""
         return json.dumps(self._asdict())
 
     def _asdict(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ and McDonald say where people draw the line around `other`.
 
 import logging
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -33,6 +33,9 @@ log = logging.getLogger(__name__)
 DEVELOPMENT = ("dvds", "videogames")
 _FOLDER = Path(presets.__file__).parent / "bundled"
 _READOUT = ("boundary", "subjectivity", "conviction")
+_CONTRARY_WEIGHT = 2.0
+"""A complaint in a good review is rare, and what users most want found."""
+_LINE = ("readout", "subjectivity")
 _POSITIVE = ("variance", "boundary", "conviction")
 
 
@@ -73,36 +76,44 @@ def _pros_and_cons(review: Mapping[str, Any]) -> tuple[TextSection, ...]:
 def fit(preset: str) -> None:
     """Rewrite the preset's file. What it inherits is written out too, since all depends on all."""
     config, registry = load_config(preset), Registry()
-    experiment = Experiment([*development(), *held_out()], [], config, registry)
-    starred = observe(experiment.parts, experiment.evidence(config))
-    starless = replace(starred, document=Verdicts.of_signs(np.full(len(starred), np.nan)))
-    known = np.flatnonzero(~np.isnan(experiment.gold))
-    truth = experiment.gold[known].astype(int) + 1
+    people, model = (Experiment(it(), [], config, registry) for it in (development, held_out))
+    losses = [_loss_on(experiment) for experiment in (people, model)]
     table, start = config.model_dump(), _numbers(config)
 
     def loss(values: Floats) -> float:
-        trial = Config.model_validate(
-            presets.merge(table, _nested(dict(zip(start, values, strict=True))))
-        )
-        labels = registry.assemble(trial, experiment.language).labels
-        combiner = Combiner(trial, labels, trial.model.weights)
-        shares = [combiner.rate(seen).probabilities[known, truth] for seen in (starred, starless)]
-        return float(-np.log(np.array(shares) + 1e-3).mean())
+        """The last value moves the line around `other` for the model's labels, and is not kept."""
+        own = dict(zip(start, values[:-1], strict=True))
+        moved = own | {_LINE: own[_LINE] + values[-1]}
+        configs = (Config.model_validate(presets.merge(table, _nested(it))) for it in (own, moved))
+        return sum(each(it) for each, it in zip(losses, configs, strict=True)) / 2
 
-    bounds = [(0.01 if key[-1] in _POSITIVE else None, None) for key in start]
-    best = minimize(
-        loss,
-        [*start.values()],
-        method="L-BFGS-B",
-        bounds=bounds,
-        options={"eps": 1e-5, "ftol": 1e-6},
-    )
+    bounds = [(0.01 if key[-1] in _POSITIVE else None, None) for key in [*start, _LINE]]
+    options = {"eps": 1e-5, "ftol": 1e-6}
+    best = minimize(loss, [*start.values(), 0], method="L-BFGS-B", bounds=bounds, options=options)
     log.info(f"{preset}: loss {best.fun:.4f}")
     path = _FOLDER / f"{preset}.toml"
     text = path.read_text("utf-8")
-    fitted = _nested(dict(zip(start, best.x.round(3), strict=True)))
+    fitted = _nested(dict(zip(start, best.x[:-1].round(3), strict=True)))
     heading = text[: text.index("extends")]
     path.write_text(heading + tomli_w.dumps(presets.merge(tomllib.loads(text), fitted)), "utf-8")
+
+
+def _loss_on(experiment: Experiment) -> Callable[[Config], float]:
+    starred = observe(experiment.parts, experiment.evidence(experiment.config))
+    starless = replace(starred, document=Verdicts.of_signs(np.full(len(starred), np.nan)))
+    known = np.flatnonzero(~np.isnan(experiment.gold))
+    truth = experiment.gold[known].astype(int) + 1
+
+    contrary = (experiment.gold * starred.document.signs < 0)[known]
+    weights = np.where(contrary, _CONTRARY_WEIGHT, 1.0)
+
+    def loss(config: Config) -> float:
+        labels = experiment.registry.assemble(config, experiment.language).labels
+        combiner = Combiner(config, labels, config.model.weights)
+        shares = [combiner.rate(seen).probabilities[known, truth] for seen in (starred, starless)]
+        return float(np.average(-np.log(np.array(shares) + 1e-3).mean(axis=0), weights=weights))
+
+    return loss
 
 
 def _numbers(config: Config) -> dict[tuple[str, ...], float]:

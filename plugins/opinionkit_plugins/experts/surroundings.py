@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 import opinionkit
 from opinionkit import Expert, Phrase, Polarity, Sentence
 
+_PLAIN_RATING = 1.3
+"""The nearer a sentence's own rating comes to this, the less those around it count."""
+
 
 class Surroundings(Expert):
     """Gives the ratings around a sentence as features, and how opinionated those sentences are.
 
-    It gives no verdict and assumes nothing: how far a sentence follows them is for weights to say.
+    It gives no verdict: how far a sentence follows them is for weights to say.
     """
 
     name = "surroundings"
@@ -39,6 +42,7 @@ class Surroundings(Expert):
         verdicts = map(self.experts[self.options.expert].verdict, found)
         ratings = [it if isinstance(it, float) else 0.0 for it in verdicts]
         odds = [sum(phrase.subjectivity or 0.0 for phrase in phrases) for phrases in found]
+        doubts = [max(1 - abs(rating) / _PLAIN_RATING, 0.0) for rating in ratings]
         all_ratings, all_odds = sum(ratings), sum(odds)
         before, after = [0.0, *ratings], [*ratings[1:], 0.0]
         odds_before, odds_after = [0.0, *odds], [*odds[1:], 0.0]
@@ -49,8 +53,8 @@ class Surroundings(Expert):
                     sentence,
                     prior=Polarity.OTHER,
                     features={
-                        "adjacent": (before[i] + after[i]) / 2,
-                        "review": (all_ratings - ratings[i]) / (others + 1),
+                        "adjacent": doubts[i] * (before[i] + after[i]) / 2,
+                        "review": doubts[i] * (all_ratings - ratings[i]) / (others + 1),
                     },
                     subjectivity=(odds_before[i] + odds_after[i]) / 2
                     + (all_odds - odds[i]) / (others + 1),

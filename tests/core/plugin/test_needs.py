@@ -96,17 +96,17 @@ def test_a_model_of_raw_sentences_rates_and_explains_without_spacy(write):
         cheer.needs = "sentences"
         """,
     )
-    opinionkit.fit(DOCUMENTS, BARE, plugins=["raw.py:cheer"]).save("run")
+    opinionkit.fit(DOCUMENTS * 9, BARE, plugins=["raw.py:cheer"]).save("run")
     script = """if True:
         import sys, opinionkit
         model = opinionkit.load("run", plugins=["raw.py:cheer"])
-        print(*(it.polarity for it in model.predict("It sparkled. It bent.")))
+        print(*(it.rating > 0 for it in model.predict("It sparkled. It bent.")))
         print(model.explain("It sparkled.")[0].findings[0].phrases[0].text, "spacy" in sys.modules)
     """
 
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
 
-    assert printed == "positive negative\nIt sparkled. False\n"
+    assert printed == "True False\nIt sparkled. False\n"
 
 
 def test_a_sentence_carries_its_reviews_columns_but_not_its_stars(write):

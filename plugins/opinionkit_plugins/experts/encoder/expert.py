@@ -23,6 +23,8 @@ _WORDS = FOLDER / "words.npz"
 _FLOOR = 2e-3
 """Added to each probability, since the labels are never surer than this."""
 _REQUEST_LOGIT = 0.0
+_SURE = 6.0
+"""A second feature grows faster up to this lean, so that no context overturns a sure reading."""
 _NO_OPINION = layout.GRADES.index(0)
 
 
@@ -79,7 +81,7 @@ class Encoder(Expert):
                 sentence,
                 rating=rating,
                 prior=Polarity.OTHER,
-                features={"lean": lean},
+                features={"lean": lean, "sure": lean**3 / _SURE**2},
                 subjectivity=subjectivity,
                 request=request,
             )
