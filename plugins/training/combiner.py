@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 DEVELOPMENT = ("dvds", "videogames")
 _FOLDER = Path(presets.__file__).parent / "bundled"
 _READOUT = ("boundary", "subjectivity", "conviction")
-_CONTRARY_WEIGHT = 2.0
+_CONTRARY_WEIGHT = 1.5
 """A complaint in a good review is rare, and what users most want found."""
 _LINE = ("readout", "subjectivity")
 _POSITIVE = ("variance", "boundary", "conviction")

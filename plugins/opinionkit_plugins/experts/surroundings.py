@@ -7,6 +7,8 @@ from opinionkit import Expert, Phrase, Polarity, Sentence
 
 _PLAIN_RATING = 1.3
 """The nearer a sentence's own rating comes to this, the less those around it count."""
+_USUAL_ODDS = 3.0
+"""What ordinary surroundings give, so that a sentence with none is not doubted for that."""
 
 
 class Surroundings(Expert):
@@ -37,28 +39,26 @@ class Surroundings(Expert):
     def _review(
         self, sentences: Sequence[Sentence], found: Sequence[Sequence[Phrase]]
     ) -> list[list[Phrase]]:
-        if (others := len(sentences) - 1) == 0:
+        if (count := len(sentences)) == 1:
             return [[]]
         verdicts = map(self.experts[self.options.expert].verdict, found)
         ratings = [it if isinstance(it, float) else 0.0 for it in verdicts]
         odds = [sum(phrase.subjectivity or 0.0 for phrase in phrases) for phrases in found]
-        doubts = [max(1 - abs(rating) / _PLAIN_RATING, 0.0) for rating in ratings]
         all_ratings, all_odds = sum(ratings), sum(odds)
         before, after = [0.0, *ratings], [*ratings[1:], 0.0]
         odds_before, odds_after = [0.0, *odds], [*odds[1:], 0.0]
-        # One more than their number, since a review of two sentences says less than one of ten.
-        return [
-            [
-                Phrase(
-                    sentence,
-                    prior=Polarity.OTHER,
-                    features={
-                        "adjacent": doubts[i] * (before[i] + after[i]) / 2,
-                        "review": doubts[i] * (all_ratings - ratings[i]) / (others + 1),
-                    },
-                    subjectivity=(odds_before[i] + odds_after[i]) / 2
-                    + (all_odds - odds[i]) / (others + 1),
-                )
-            ]
-            for i, sentence in enumerate(sentences)
-        ]
+
+        def phrase(i: int) -> Phrase:
+            doubt = max(1 - abs(ratings[i]) / _PLAIN_RATING, 0.0)
+            # Its own place counts as zero, since a short review says less than a long one.
+            features = {
+                "adjacent": doubt * (before[i] + after[i]) / 2,
+                "review": doubt * (all_ratings - ratings[i]) / count,
+            }
+            around = (odds_before[i] + odds_after[i]) / 2 + (all_odds - odds[i]) / count
+            subjectivity = around - _USUAL_ODDS
+            return Phrase(
+                sentences[i], prior=Polarity.OTHER, features=features, subjectivity=subjectivity
+            )
+
+        return [[phrase(i)] for i in range(count)]
