@@ -11,7 +11,7 @@ from opinionkit_corpora.inputs import input_files
 from opinionkit_corpora.joining import joined
 from opinionkit_corpora.limits import MAX_RECORD_CHARACTERS
 from opinionkit_corpora.reader import Reader, installed_readers, named_reader, recognised_reader
-from opinionkit_corpora.records import Document, Judgement, Record, Topic
+from opinionkit_corpora.records import ROLES, Document, Judgement, Record, Topic
 from opinionkit_corpora.report import FileReport, ReadReport, log
 from opinionkit_corpora.source import Source
 
@@ -174,7 +174,8 @@ def _announce(source: Source, earlier: FileReport | None) -> None:
     file = source.summary
     # A run reads its own documents in this way, and has nothing to say about them.
     is_ours = source.options.format == "jsonl" and list(file.columns) == [*file.columns.values()]
-    if not file.columns or is_ours or (earlier and earlier.choices() == file.choices()):
+    is_known = is_ours or source.options.columns.keys() >= set(ROLES)
+    if not file.columns or is_known or (earlier and earlier.choices() == file.choices()):
         return
     log.info("%s: %s", file.name, file.choices())
     if earlier and earlier.columns:

@@ -79,8 +79,8 @@ class Opinions:
                     said.append(_wording(sentence.text[start:end]))
                     meanings.append(phrase.meaning)
             requests = np.array([any(it.request for it in phrases) for _, phrases in found], bool)
-            texts = (np.array(each, object) for each in (about, said))
-            return cls(np.array(rows, ROW), *texts, _matrix(meanings), requests)  # type: ignore[call-arg, arg-type]
+            texts = np.array(about, object), np.array(said, object)
+            return cls(np.array(rows, ROW), *texts, _matrix(meanings), requests)
 
     @classmethod
     def stack(cls, blocks: Sequence[Self]) -> Self:
@@ -156,13 +156,14 @@ def pooled(given: Sequence[Opinions], sentence_count: int) -> Opinions:
 
 def packed(vectors: NDArray[Any]) -> NDArray[np.int8]:
     largest = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)
-    return np.rint(vectors * (127 / largest)).astype(np.int8)  # type: ignore[no-any-return]
+    return np.asarray(np.rint(vectors * (127 / largest)), np.int8)
 
 
 def unit(vectors: NDArray[Any]) -> Vectors:
     """Each row at length one, unless it is zero."""
     floats = vectors.astype(np.float32)
-    return floats / np.linalg.norm(floats, axis=1, keepdims=True).clip(1e-9)  # type: ignore[no-any-return]
+    floats /= np.linalg.norm(floats, axis=1, keepdims=True).clip(1e-9)
+    return floats
 
 
 def _opinions(

@@ -40,4 +40,5 @@ def opinion_probabilities(
 
 def _normal_below(values: Floats) -> Floats:
     """SciPy has this too, but takes as long to import as all the rest of `predict`."""
-    return np.fromiter(map(math.erfc, (values / -math.sqrt(2)).tolist()), float, len(values)) / 2
+    doubled: Floats = np.fromiter(map(math.erfc, (values / -math.sqrt(2)).tolist()), float)
+    return doubled / 2

@@ -55,7 +55,8 @@ def held_out() -> list[Document]:
             review["rating"],
             sections=_pros_and_cons(reviews_of(review["source"])[review["id"]]),
             sentences=tuple(
-                SentenceSpan(*it["span"], polarity(it["grade"])) for it in review["sentences"]
+                SentenceSpan(it["span"][0], it["span"][1], polarity(it["grade"]))
+                for it in review["sentences"]
             ),
         )
         for review in labelled_reviews(HELD_OUT)

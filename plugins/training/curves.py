@@ -29,7 +29,7 @@ def _is_right(examples: Sequence[Example], test: Sequence[Example]) -> list[bool
         network, tokenizer = fine_tune(
             Path(folder, "it.pt"), FOLDER / "words.npz", [lambda: examples]
         )
-    found = {}
+    found: dict[tuple[int, ...], object] = {}
     with torch.no_grad():
         for batch in batches(lessons(test, tokenizer), 32, seed=0):
             logits = network(*inputs(batch))[0][:, layout.GRADE]
@@ -53,7 +53,7 @@ def main() -> None:
     print(f"| Labels | All ({len(test):,}) |", *(f"{k} ({sum(v)}) |" for k, v in masks.items()))
 
     def show(name: str, right: Sequence[bool]) -> None:
-        parts = (np.array(right)[mask] for mask in (slice(None), *masks.values()))
+        parts = [np.array(right), *(np.array(right)[mask] for mask in masks.values())]
         print(f"| {name} |", *(f"{100 * part.mean():.1f} |" for part in parts), flush=True)
 
     readings = Encoder().read([it.text for it in test])

@@ -56,7 +56,8 @@ def draw(name: str, sheet: Path) -> None:
 
 
 def collect(name: str, answers: Path) -> None:
-    given, with_opinions = {}, name.startswith("opinions")
+    given: dict[str, str] = {}
+    with_opinions = name.startswith("opinions")
     for line in filter(None, answers.read_text("utf-8").splitlines()):
         first, _, rest = line.partition(" ")
         given |= {first: rest} if with_opinions else {first + it[0]: it[1:] for it in rest.split()}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opinionkit.answers.explanation.masking import WordEffect
 from opinionkit.base.scale import SIGNS, TYPICAL_RATING
-from opinionkit.engine.findings import Finding
+from opinionkit.engine.findings import Finding, FoundPhrase
 
 
 class DecidingWords(NamedTuple):
@@ -26,7 +26,7 @@ def deciding_words(
 ) -> list[DecidingWords]:
     """Where several experts rate the same words, the first is shown."""
     rated = [
-        ((it.spans[0][0], it.spans[-1][1]), it.rating or TYPICAL_RATING * SIGNS.get(it.polarity, 0))  # type: ignore[arg-type]
+        ((it.spans[0][0], it.spans[-1][1]), _rating(it))
         for finding in findings
         for it in finding.phrases
         if it.spans and not it.whole
@@ -39,3 +39,7 @@ def deciding_words(
         if rating and all(end <= it.span[0] or start >= it.span[1] for it in chosen):
             chosen.append(DecidingWords(text[start:end], (start, end), rating))
     return sorted(chosen, key=lambda it: it.span)
+
+
+def _rating(phrase: FoundPhrase) -> float:
+    return phrase.rating or (TYPICAL_RATING * SIGNS[phrase.polarity] if phrase.polarity else 0.0)

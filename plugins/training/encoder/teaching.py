@@ -48,7 +48,8 @@ def teach(
 
 
 def _step(network: Any, optimiser: Any, batch: Sequence[Lesson]) -> float:
-    value = loss(*network(*inputs(batch)), batch)
+    sentences, tokens = network(*inputs(batch))
+    value = loss(sentences, tokens, batch)
     optimiser.zero_grad()
     value.backward()
     torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)

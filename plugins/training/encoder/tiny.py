@@ -85,7 +85,7 @@ def _read_by_teacher() -> Iterator[list[Example]]:
 
 def _example(text: str, reading: decoding.Reading) -> Example:
     values = reading.astype(np.float32) / decoding.SCALE
-    grade: int | str = (*layout.GRADES, MIXED)[int(values[0, layout.GRADE].argmax())]  # type: ignore[assignment]
+    grade: int | str = (*layout.GRADES, MIXED)[int(values[0, layout.GRADE].argmax())]
     opinions = [
         Opinion(
             tuple(row[decoding.TERM].tolist()),

@@ -31,7 +31,7 @@ def test_the_run_folder_holds_every_sentence_in_input_order(run_folder, reviews)
 
     assert [row["document"] for row in rows if row["index"] == 0] == list(texts)
     for row in rows:
-        assert list(row) == FIELDS + SHARES
+        assert list(row) == [*FIELDS, *SHARES, "request", "opinions"]
         assert texts[row["document"]][row["start"] : row["end"]] == row["text"]
         assert -2 <= row["rating"] <= 2
         assert sum(row[share] for share in SHARES) == pytest.approx(1, abs=1e-5)
@@ -210,14 +210,14 @@ def test_a_folder_of_other_things_is_never_replaced(sample_run, tmp_path):
 
 
 def test_a_review_cannot_steer_the_terminal(cli, tmp_path):
-    text = "[bold]Terrible, awful, useless \x1b[2J lid."
+    text = "[bold]The lid is terrible \x1b[2J."
     source = write_reviews(
-        tmp_path / "in.jsonl", {"text": text, "rating": 4}, {"text": "No.", "rating": 1}
+        tmp_path / "in.jsonl", {"text": text, "rating": 4}, {"text": text, "rating": 1}
     )
 
     printed = cli("run", source, "--out", tmp_path / "run").stdout
 
-    assert r"[bold]Terrible, awful, useless \x1b[2J lid." in printed
+    assert r"[bold]The lid is terrible \x1b[2J." in printed
 
 
 def test_a_repeated_complaint_is_shown_once(cli, tmp_path):
@@ -226,5 +226,5 @@ def test_a_repeated_complaint_is_shown_once(cli, tmp_path):
 
     shown = cli("run", tmp_path / "in.csv", "--out", tmp_path / "run").stdout
 
-    assert "Complaints inside positive reviews (3)" in shown
+    assert "lid  3 reviews" in shown
     assert shown.lower().count("the lid is terrible") == 1

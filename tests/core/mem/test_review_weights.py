@@ -66,29 +66,29 @@ def test_features_that_explain_nothing_get_no_weight(seed):
 
 @pytest.fixture(scope="module")
 def coded():
-    """Reviews whose verdict is in words that no network knows."""
+    """Reviews whose verdict is in invented words, which the encoder reads as neutral."""
     things = ["reel", "line", "rod", "net", "float", "lure", "hook", "spool", "grip", "case"]
     return [
         Document(f"{thing}-{word}-{n}", f"The {thing} is {word}.", stars)
         for thing in things
-        for word, stars in (("zorbic", 5), ("flenty", 1), ("plindered", 3))
+        for word, stars in (("tavian", 5), ("kethic", 1), ("vantal", 3))
         for n in range(4)
     ]
 
 
 def test_a_run_learns_the_jargon_of_its_reviews(coded):
-    texts = ["The tackle is zorbic.", "The tackle is flenty.", "The tackle is not zorbic."]
+    texts = ["The tackle is tavian.", "The tackle is kethic.", "The tackle is not tavian."]
 
     model = opinionkit.fit(coded).model
 
     assert [it.polarity for it in model.predict(texts)] == ["positive", "negative", "negative"]
-    assert {"zorbic", "flenty"} <= {it.text for it in model.learned()}
-    assert "zorbic" in [it.text for it in model.explain(texts[0])[0].deciding]
+    assert {"tavian", "kethic"} <= {it.text for it in model.learned()}
+    assert "tavian" in [it.text for it in model.explain(texts[0])[0].deciding]
 
 
 def test_a_third_partys_expert_gets_the_weight_that_the_stars_give_it(coded):
     def knowing(sentence):
-        return 1.5 * (("zorbic" in sentence.text) - ("flenty" in sentence.text)) or None
+        return 1.5 * (("tavian" in sentence.text) - ("kethic" in sentence.text)) or None
 
     def guessing(sentence):
         return 1.5 if "reel" in sentence.text else None
@@ -98,7 +98,7 @@ def test_a_third_partys_expert_gets_the_weight_that_the_stars_give_it(coded):
         coded, overrides={"model.jargon": False}, plugins=[knowing, guessing]
     ).model
 
-    (explanation,) = model.explain("The reel is flenty.")
+    (explanation,) = model.explain("The reel is kethic.")
     assert explanation.sentence.polarity == "negative"
     assert explanation.parts["the expert 'knowing'"] < 0
     assert "the expert 'guessing'" not in explanation.parts

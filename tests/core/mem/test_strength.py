@@ -112,7 +112,7 @@ def test_a_mild_remark_does_not_borrow_the_strength_of_its_review(mild, strong, 
 @pytest.mark.parametrize("stars", [None, 5])
 @pytest.mark.parametrize("text", ["My only complaint is the lid.", "One downside is the cord."])
 def test_a_cue_gives_its_complaint_some_strength(text, stars):
-    (sentence,) = opinionkit.load().predict(Document("a", text, stars))
+    (sentence,) = opinionkit.load(preset="classic").predict(Document("a", text, stars))
 
     assert -1.5 < sentence.rating < -0.5
 

@@ -52,7 +52,8 @@ def read(network: Network, texts: Sequence[str]) -> list[Reading]:
 
 def softmax(logits: NDArray[np.floating]) -> NDArray[np.floating]:
     shares: NDArray[np.floating] = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return shares / shares.sum(axis=-1, keepdims=True)  # type: ignore[no-any-return]
+    shares /= shares.sum(axis=-1, keepdims=True)
+    return shares
 
 
 def _opinions(batch: Batch) -> tuple[_Numbers, _Values]:

@@ -118,7 +118,7 @@ class Encoder(Expert):
             np.log((positive + _FLOOR) / (negative + _FLOOR)),
             np.log((polar + _FLOOR) / (1 - polar + _FLOOR)),
         )
-        return np.column_stack(columns).tolist()  # type: ignore[no-any-return]
+        return list(np.column_stack(columns).tolist())
 
     @cached_property
     def _files(self) -> tuple[Path, ...]:
