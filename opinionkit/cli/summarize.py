@@ -142,7 +142,9 @@ def _print_opinion(heading: str, opinion: "AspectOpinion") -> None:
     style = STYLES[Polarity.NEGATIVE if opinion.strength < 0 else Polarity.POSITIVE]
     figures = f"  {counted(opinion.reviews, 'review')} ({percent(opinion.share)}), "
     if impact := opinion.impact:
-        figures += "impact {:.2f} stars ({:.2f} to {:.2f})".format(impact.stars, *impact.interval)
+        figures += "impact {:z.2f} stars ({:z.2f} to {:z.2f})".format(
+            impact.stars, *impact.interval
+        )
     else:
         figures += f"strength {opinion.strength:+.2f}"
     out.print(Text.assemble((printable(heading), f"bold {style}"), figures))

@@ -15,8 +15,6 @@ from opinionkit.plugin.interfaces.plugin import Expert
 from opinionkit.text.language import Language
 from opinionkit.text.vocabulary import Vocabulary
 
-LEAST_FIT = 0.4
-"""The cosine below which an opinion does not belong to a theme."""
 _DOUBT, _TERM_WEIGHTS = (0.55, 0.85), (0.9, 0.15)
 """What a term adds to the meaning that an expert gave, by how near that comes to a heading. In a
 domain that the expert never met it comes near to none, and the words must decide."""
@@ -29,7 +27,10 @@ _LISTED = re.compile(r"[,/&+]|\band\b")
 class Filer:
     """Meanings lie in the space of the first expert that gives `meanings`, if one does."""
 
-    def __init__(self, experts: Mapping[str, Expert], language: Language) -> None:
+    def __init__(
+        self, experts: Mapping[str, Expert], language: Language, least_fit: float = 1
+    ) -> None:
+        self._least_fit = least_fit
         giving = (it for it in experts.items() if type(it[1]).meanings is not Expert.meanings)
         self._name, self._expert = next(giving, ("", Expert()))
         self.by_meaning = bool(self._name)
@@ -82,10 +83,11 @@ class Filer:
             if self.by_meaning:
                 nearest, rows["fit"] = closest(opinions.meanings, anchors.vectors)
                 rows["theme"] = np.where(
-                    rows["fit"] >= LEAST_FIT, anchors.owners[nearest], NO_THEME
+                    rows["fit"] >= self._least_fit, anchors.owners[nearest], NO_THEME
                 )
             named = anchors.named_by(opinions)
-            rows["theme"][named >= 0], rows["fit"][named >= 0] = named[named >= 0], 1
+            moved = (named != NO_THEME) & (named != rows["theme"])
+            rows["theme"][moved], rows["fit"][moved] = named[moved], 0
         return replace(opinions, rows=rows, themes=themes)
 
     def _anchored(self, themes: tuple[Theme, ...]) -> "_Anchors":

@@ -56,7 +56,7 @@ class FittedModel:
 
     @cached_property
     def filer(self) -> Filer:
-        return Filer(self.experts, self.parser.language)
+        return Filer(self.experts, self.parser.language, self.config.readout.theme_fit)
 
     @cached_property
     def _finder(self) -> TargetFinder:

@@ -29,7 +29,7 @@ ROW = np.dtype(
 )
 """`term` and `phrase` are offsets in the sentence, with 0 and 0 for an implied term. `parsed` marks
 a target that the parse gave, and `turned` an opinion that took its side from its sentence. `theme`
-is -1 where none fits, and `fit` says how well it does, up to 1."""
+is -1 where none fits, and `fit` is the cosine between their meanings."""
 NO_THEME = -1
 
 Rows: TypeAlias = NDArray[np.void]

@@ -7,10 +7,11 @@ import numpy as np
 
 from opinionkit.engine.opinions import Opinions
 from opinionkit.store.mentions import ROW, Mentions
+from opinionkit.text.language import Language
 from opinionkit.text.vocabulary import Vocabulary
 
 
-def mentions_of(opinions: Opinions, terms: Sequence[str], vocabulary: Vocabulary) -> Mentions:
+def mentions_of(opinions: Opinions, terms: Sequence[str], language: Language) -> Mentions:
     """A row for each opinion. `terms` has their targets as they were typed."""
     given, rows = opinions.rows, np.zeros(len(opinions.rows), ROW)
     for column in ("sentence", "rating", "phrase", "fit", "turned"):
@@ -20,9 +21,12 @@ def mentions_of(opinions: Opinions, terms: Sequence[str], vocabulary: Vocabulary
     rows["whole"] = np.array([*(it.is_overall for it in opinions.themes), False])[given["theme"]]
     numbers = {"": 0}
     for column, texts in (("said", opinions.said.tolist()), ("term", terms)):
-        spellings = _commonest_spellings(texts, vocabulary.key)
+        spellings = _commonest_spellings(texts, Vocabulary(language, synonyms=False).key)
         rows[column] = [numbers.setdefault(spellings[text], len(numbers)) for text in texts]
-    rows["said"][given["turned"]] = 0  # Its words say the opposite.
+    # A turned opinion's words say the opposite, and "not a" says nothing by itself.
+    empty = language.words("function_words") | language.words("negators")
+    telling = np.array([not empty.issuperset(text.split()) for text in numbers])
+    rows["said"] *= telling[rows["said"]] & ~given["turned"]
     forms = [list(dict.fromkeys([it.name, *it.examples])) for it in opinions.themes]
     return Mentions(rows, forms, list(numbers))
 

@@ -14,7 +14,6 @@ from opinionkit.base.errors import OpinionKitError
 from opinionkit.base.scale import document_polarity
 from opinionkit.engine.opinions import Rows
 from opinionkit.store.runs import Tables
-from opinionkit.text.vocabulary import Vocabulary
 from opinionkit_corpora import Polarity
 
 Grouping: TypeAlias = Literal["product", "topic"]
@@ -33,7 +32,7 @@ class Index:
     def __init__(self, tables: Tables) -> None:
         self.scores, self.language = scores, language = tables.scores, tables.language
         self.mentions = mentions = tables.aspects or mentions_of(
-            scores.opinions, scores.terms(), Vocabulary(language, synonyms=False)
+            scores.opinions, scores.terms(), language
         )
         documents = scores.documents
         firsts: dict[object, int] = {}

@@ -18,6 +18,10 @@ SCALE = 1000
 TERM, PHRASE, RATING, THEME = slice(0, 2), slice(2, 4), 4, slice(5, 5 + layout.MEANING_WIDTH)
 RATING_PER_GRADE = 2 / 3
 
+_TERM_SHARE, _PHRASE_SHARE = 0.5, 0.5
+"""From what probability a word belongs to a term, and to a phrase."""
+_LINK_LOGIT = 0.0
+
 _Values: TypeAlias = NDArray[np.float32]
 _Numbers: TypeAlias = NDArray[np.intp]
 
@@ -60,8 +64,8 @@ def _opinions(batch: Batch) -> tuple[_Numbers, _Values]:
     tokens, continues = batch.outputs[1][:, 1:-1], batch.continues_word[:, 1:-1]
     if not tokens.size:
         return np.zeros(0, np.intp), np.zeros((0, THEME.stop), np.float32)
-    terms = _spans(tokens, layout.TERM, continues, at_least_one=False)
-    phrases = _spans(tokens, layout.PHRASE, continues, at_least_one=True)
+    terms = _spans(tokens, layout.TERM, continues, _TERM_SHARE, at_least_one=False)
+    phrases = _spans(tokens, layout.PHRASE, continues, _PHRASE_SHARE, at_least_one=True)
     term, phrase = _pairs(terms, phrases)
     of_term, of_phrase = terms.means[term], phrases.means[phrase]
 
@@ -85,12 +89,12 @@ def _opinions(batch: Batch) -> tuple[_Numbers, _Values]:
 
 
 def _spans(
-    tokens: _Values, columns: slice, continues: NDArray[np.bool_], at_least_one: bool
+    tokens: _Values, columns: slice, continues: NDArray[np.bool_], least: float, at_least_one: bool
 ) -> _Spans:
     """A word's later pieces follow its first."""
     shares = softmax(tokens[..., columns])
     tagged = np.where(continues, -1, 1 - shares[..., layout.OUTSIDE])
-    inside = tagged > 0.5
+    inside = tagged > least
     if at_least_one:
         inside |= tagged == tagged.max(axis=1, keepdims=True)
     places = np.arange(tokens.shape[1])
@@ -116,7 +120,7 @@ def _pairs(terms: _Spans, phrases: _Spans) -> tuple[_Numbers, _Numbers]:
     )
     best = np.full(len(terms.rows), -np.inf, np.float32)
     np.maximum.at(best, term, links)
-    kept = (links > 0) | (links == best[term])
+    kept = (links > _LINK_LOGIT) | (links == best[term])
     unclaimed = np.flatnonzero(np.bincount(phrase[kept], minlength=len(phrases.rows)) == 0)
     term = np.concatenate([term[kept], np.full(len(unclaimed), -1)])
     phrase = np.concatenate([phrase[kept], unclaimed])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
+from math import log
 from pathlib import Path
 from typing import Any, Literal
 
@@ -22,7 +23,6 @@ FOLDER = Path(__file__).parents[2] / "data" / "en" / "encoder"
 _WORDS = FOLDER / "words.npz"
 _FLOOR = 2e-3
 """Added to each probability, since the labels are never surer than this."""
-_REQUEST_LOGIT = 0.0
 _SURE = 6.0
 """A second feature grows faster up to this lean, so that no context overturns a sure reading."""
 _NO_OPINION = layout.GRADES.index(0)
@@ -40,6 +40,8 @@ class Encoder(Expert):
         """`tiny` is the fastest. `large` adapts RoBERTa, which it downloads, and finds no words."""
         mild_share: float = Field(0.7, ge=0, le=1)
         """Where `other` ends: how far mild remarks, wishes and telling facts count as opinions."""
+        request_threshold: float = Field(0.5, gt=0, lt=1)
+        """From what probability a sentence counts as a request."""
         pretrained: str = ROBERTA
         """For `large`, the folder of a copy of this model, if it cannot be downloaded."""
 
@@ -68,6 +70,8 @@ class Encoder(Expert):
         readings = self.read(texts)
         logits = np.array([reading[0, layout.GRADE] for reading in readings]) / SCALE
         shares = decoding.softmax(logits.reshape(len(texts), layout.GRADE.stop))
+        threshold = self.options.request_threshold
+        least_logit = SCALE * log(threshold / (1 - threshold))
         for sentence, text, reading, silent, (rating, lean, subjectivity) in zip(
             sentences,
             texts,
@@ -76,7 +80,7 @@ class Encoder(Expert):
             self._judge(shares),
             strict=True,
         ):
-            request = bool(reading[0, layout.REQUEST] > SCALE * _REQUEST_LOGIT)
+            request = bool(reading[0, layout.REQUEST] > least_logit)
             whole = Phrase(
                 sentence,
                 rating=rating,

@@ -15,6 +15,8 @@ MAX_TOKENS = 256
 _MAX_CHARACTERS = 4000
 _BATCH_TOKENS = 1024
 """More would fall out of the processor's cache."""
+_CONTRACTIONS = ("t", "ve", "re", "ll", "m", "d")
+"""After an apostrophe, these continue a word."""
 _PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "CPUExecutionProvider")
 
 
@@ -36,9 +38,11 @@ class Network:
 
         self._tokenizer = Tokenizer.from_file(str(vocabulary))
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        self._continues_word = np.zeros(self._tokenizer.get_vocab_size(), bool)
-        pieces = self._tokenizer.get_vocab().items()
-        self._continues_word[[number for piece, number in pieces if piece.startswith("##")]] = True
+        pieces = self._tokenizer.get_vocab()
+        self._later_pieces, self._contractions = np.zeros((2, max(pieces.values()) + 1), bool)
+        self._later_pieces[[n for piece, n in pieces.items() if piece.startswith("##")]] = True
+        self._contractions[[pieces[it] for it in _CONTRACTIONS if it in pieces]] = True
+        self._apostrophe = pieces.get("'")
 
         options = onnxruntime.SessionOptions()
         # A worker process has one core, and says so there. Zero takes them all.
@@ -66,9 +70,14 @@ class Network:
                 rows = alike[start : start + size]
                 own = [encodings[row] for row in rows]
                 ids = np.array([encoding.ids for encoding in own], np.int64)
-                yield Batch(
-                    rows, own, self._continues_word[ids], self._session.run(None, {"ids": ids})
-                )
+                yield Batch(rows, own, self._continuing(ids), self._session.run(None, {"ids": ids}))
+
+    def _continuing(self, ids: NDArray[np.int64]) -> NDArray[np.bool_]:
+        continues: NDArray[np.bool_] = self._later_pieces[ids]
+        contracted = (ids[:, :-1] == self._apostrophe) & self._contractions[ids[:, 1:]]
+        continues[:, :-1] |= contracted
+        continues[:, 1:] |= contracted
+        return continues
 
 
 load_network = cache(Network)
