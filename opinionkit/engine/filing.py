@@ -30,7 +30,7 @@ class Filer:
     def __init__(
         self, experts: Mapping[str, Expert], language: Language, least_fit: float = 1
     ) -> None:
-        self._least_fit = least_fit
+        self.language, self._least_fit = language, least_fit
         giving = (it for it in experts.items() if type(it[1]).meanings is not Expert.meanings)
         self._name, self._expert = next(giving, ("", Expert()))
         self.by_meaning = bool(self._name)
@@ -75,7 +75,12 @@ class Filer:
         return replace(opinions, meanings=meanings)
 
     def file(self, opinions: Opinions, themes: tuple[Theme, ...]) -> Opinions:
-        """Give each opinion the theme that its words name, or else the nearest that fits."""
+        """Give each opinion the theme that its words name, or else the nearest that fits.
+
+        With no themes it takes the headings, which are so many that one is always fairly near.
+        """
+        least_fit = self._least_fit if themes else max(self._least_fit, _DOUBT[0])
+        themes = themes or self.headings
         rows = opinions.rows.copy()
         rows["theme"], rows["fit"] = NO_THEME, 0
         if themes:
@@ -83,7 +88,7 @@ class Filer:
             if self.by_meaning:
                 nearest, rows["fit"] = closest(opinions.meanings, anchors.vectors)
                 rows["theme"] = np.where(
-                    rows["fit"] >= self._least_fit, anchors.owners[nearest], NO_THEME
+                    rows["fit"] >= least_fit, anchors.owners[nearest], NO_THEME
                 )
             named = anchors.named_by(opinions)
             moved = (named != NO_THEME) & (named != rows["theme"])

@@ -75,7 +75,7 @@ class FittedModel:
         filer = self.filer
         given = {name: Opinions.of(it, self._finder) for name, it in reading.replies.items()}
         opinions = filer.gather(given, len(reading.sentences))
-        opinions = filer.file(opinions, self.themes or filer.headings)
+        opinions = filer.file(opinions, self.themes)
         return Scores.of([reading.part], self.combiner.rate(reading.seen), opinions)
 
     def score(self, documents: Sequence[Document]) -> Scores:

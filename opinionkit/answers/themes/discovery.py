@@ -21,6 +21,8 @@ _VAGUE, _CLEAR = 0.6, 0.72
 _SAME, _SAME_TERM, _AKIN = 0.75, 0.6, 0.5
 """Cosines between two groups' mean meanings. The first makes one theme of two headings, the second
 of a term and another name, and the third will do once there is no room for more themes."""
+_LARGE_SHARE, _SAME_WORDING = 0.01, 0.88
+"""A word in common brings two names close, so a large group like "room size" needs more."""
 _COMPOUND_SHARE = 0.25
 """A compound is a theme of its own if it has this share of the opinions on its last word."""
 _WHOLE_SHARE = 0.2
@@ -30,7 +32,7 @@ _WHOLE_SHARE = 0.2
 def discover(opinions: Opinions, terms: list[str], filer: Filer) -> tuple[Theme, ...]:
     """`terms` has each opinion's target as it was typed."""
     if not len(opinions.rows):
-        return ()
+        return (Theme(OVERALL),)
     if not filer.by_meaning:
         return _by_words(opinions, terms, filer)
     return _by_meaning(opinions.take(slice(None, None, len(terms) // _SAMPLE + 1)), filer)
@@ -53,6 +55,8 @@ def _by_meaning(opinions: Opinions, filer: Filer) -> tuple[Theme, ...]:
         cosine, nearest = max(((centres[it] @ centres[each], it) for it in members), default=(0, 0))
         room = (MOST if shares[each] >= _THEME_SHARE and sizes[each] > 2 else FEWEST) - 1
         same = _SAME if {names[each], names[nearest]} <= headings else _SAME_TERM
+        if shares[each] >= _LARGE_SHARE and {*names[each].split()} & {*names[nearest].split()}:
+            same = _SAME_WORDING
         if cosine < same and len(members) < room:
             members[each] = [each]
         elif cosine >= _AKIN:
@@ -68,8 +72,9 @@ def _names(opinions: Opinions, filer: Filer) -> list[str]:
     for name in (OVERALL, *(heading.name for heading in filer.headings)):
         spellings.setdefault(key(name), name)
     heading_count = len(spellings)
-    uses = Counter(opinions.about)
-    terms = [term for term, count in uses.most_common() if term and count > least]
+    uses, words = Counter(opinions.about), filer.language.words
+    vague = {"", *words("function_words"), *words("aspect_stop_nouns")}
+    terms = [term for term, count in uses.most_common() if term not in vague and count > least]
     for term in sorted(terms, key=lambda it: len(it.split())):
         # "Signal strength" says no more than "signal".
         if not any(key(word) in spellings for word in term.split()):

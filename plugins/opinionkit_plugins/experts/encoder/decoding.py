@@ -18,9 +18,11 @@ SCALE = 1000
 TERM, PHRASE, RATING, THEME = slice(0, 2), slice(2, 4), 4, slice(5, 5 + layout.MEANING_WIDTH)
 RATING_PER_GRADE = 2 / 3
 
-_TERM_SHARE, _PHRASE_SHARE = 0.5, 0.5
+_TERM_SHARE, _PHRASE_SHARE = 0.55, 0.3
 """From what probability a word belongs to a term, and to a phrase."""
-_LINK_LOGIT = 0.0
+_SURE_SHARE, _LINK_LOGIT = 0.6, 1.0
+"""Unless it is the best for a term or a sentence, a phrase needs a word that is this probable, and
+a term takes it only from this logit."""
 
 _Values: TypeAlias = NDArray[np.float32]
 _Numbers: TypeAlias = NDArray[np.intp]
@@ -32,6 +34,8 @@ class _Spans(NamedTuple):
     rows: _Numbers
     firsts: _Numbers
     lasts: _Numbers
+    peaks: _Values
+    """The probability of each one's likeliest word."""
     means: _Values
     """Of their tokens' outputs, with a row of zeros at the end, which -1 finds."""
 
@@ -107,9 +111,11 @@ def _spans(
     rows, firsts = np.nonzero(begins & inside)
     lengths = np.diff(starts, append=inside.sum())
     means = np.zeros((len(starts) + 1, tokens.shape[2]), np.float32)
+    peaks = np.zeros(len(starts), np.float32)
     if len(starts):
+        peaks[:] = np.maximum.reduceat(tagged[inside], starts)
         means[:-1] = np.add.reduceat(tokens[inside], starts) / lengths[:, None]
-    return _Spans(rows, firsts, firsts + lengths - 1, means)
+    return _Spans(rows, firsts, firsts + lengths - 1, peaks, means)
 
 
 def _pairs(terms: _Spans, phrases: _Spans) -> tuple[_Numbers, _Numbers]:
@@ -120,8 +126,12 @@ def _pairs(terms: _Spans, phrases: _Spans) -> tuple[_Numbers, _Numbers]:
     )
     best = np.full(len(terms.rows), -np.inf, np.float32)
     np.maximum.at(best, term, links)
-    kept = (links > _LINK_LOGIT) | (links == best[term])
-    unclaimed = np.flatnonzero(np.bincount(phrase[kept], minlength=len(phrases.rows)) == 0)
+    highest = np.zeros(phrases.rows[-1] + 1, np.float32)
+    np.maximum.at(highest, phrases.rows, phrases.peaks)
+    sure = phrases.peaks >= np.minimum(highest[phrases.rows], _SURE_SHARE)
+    kept = (links == best[term]) | ((links > _LINK_LOGIT) & sure[phrase])
+    claimed = np.bincount(phrase[kept], minlength=len(phrases.rows)) > 0
+    unclaimed = np.flatnonzero(sure & ~claimed)
     term = np.concatenate([term[kept], np.full(len(unclaimed), -1)])
     phrase = np.concatenate([phrase[kept], unclaimed])
     order = np.argsort(phrase, kind="stable")
