@@ -93,7 +93,7 @@ class ReadoutConfig(Section):
     """With `strength_floor`, how soon more certainty of a side stops adding to the rating."""
     correction_penalty: Unsettable[PositiveFloat] = None
     """If set, annotated sentences teach a correction to the probabilities, with this L2 penalty."""
-    theme_fit: Annotated[float, Field(gt=0, le=1)] = 0.4
+    theme_fit: Annotated[float, Field(gt=0, le=1)] = 0.35
     """How near an opinion's meaning must come to a theme, as a cosine, to count under it."""
 
 
