@@ -18,6 +18,12 @@ SCALE = 1000
 TERM, PHRASE, RATING, THEME = slice(0, 2), slice(2, 4), 4, slice(5, 5 + layout.MEANING_WIDTH)
 RATING_PER_GRADE = 2 / 3
 
+_TERM_SHARE, _PHRASE_SHARE = 0.55, 0.3
+"""From what probability a word belongs to a term, and to a phrase."""
+_SURE_SHARE, _LINK_LOGIT = 0.6, 1.0
+"""Unless it is the best for a term or a sentence, a phrase needs a word that is this probable, and
+a term takes it only from this logit."""
+
 _Values: TypeAlias = NDArray[np.float32]
 _Numbers: TypeAlias = NDArray[np.intp]
 
@@ -28,6 +34,8 @@ class _Spans(NamedTuple):
     rows: _Numbers
     firsts: _Numbers
     lasts: _Numbers
+    peaks: _Values
+    """The probability of each one's likeliest word."""
     means: _Values
     """Of their tokens' outputs, with a row of zeros at the end, which -1 finds."""
 
@@ -61,8 +69,8 @@ def _opinions(batch: Batch) -> tuple[_Numbers, _Values]:
     tokens, continues = batch.outputs[1][:, 1:-1], batch.continues_word[:, 1:-1]
     if not tokens.size:
         return np.zeros(0, np.intp), np.zeros((0, THEME.stop), np.float32)
-    terms = _spans(tokens, layout.TERM, continues, at_least_one=False)
-    phrases = _spans(tokens, layout.PHRASE, continues, at_least_one=True)
+    terms = _spans(tokens, layout.TERM, continues, _TERM_SHARE, at_least_one=False)
+    phrases = _spans(tokens, layout.PHRASE, continues, _PHRASE_SHARE, at_least_one=True)
     term, phrase = _pairs(terms, phrases)
     of_term, of_phrase = terms.means[term], phrases.means[phrase]
 
@@ -86,12 +94,12 @@ def _opinions(batch: Batch) -> tuple[_Numbers, _Values]:
 
 
 def _spans(
-    tokens: _Values, columns: slice, continues: NDArray[np.bool_], at_least_one: bool
+    tokens: _Values, columns: slice, continues: NDArray[np.bool_], least: float, at_least_one: bool
 ) -> _Spans:
     """A word's later pieces follow its first."""
     shares = softmax(tokens[..., columns])
     tagged = np.where(continues, -1, 1 - shares[..., layout.OUTSIDE])
-    inside = tagged > 0.5
+    inside = tagged > least
     if at_least_one:
         inside |= tagged == tagged.max(axis=1, keepdims=True)
     places = np.arange(tokens.shape[1])
@@ -104,9 +112,11 @@ def _spans(
     rows, firsts = np.nonzero(begins & inside)
     lengths = np.diff(starts, append=inside.sum())
     means = np.zeros((len(starts) + 1, tokens.shape[2]), np.float32)
+    peaks = np.zeros(len(starts), np.float32)
     if len(starts):
+        peaks[:] = np.maximum.reduceat(tagged[inside], starts)
         means[:-1] = np.add.reduceat(tokens[inside], starts) / lengths[:, None]
-    return _Spans(rows, firsts, firsts + lengths - 1, means)
+    return _Spans(rows, firsts, firsts + lengths - 1, peaks, means)
 
 
 def _pairs(terms: _Spans, phrases: _Spans) -> tuple[_Numbers, _Numbers]:
@@ -117,8 +127,12 @@ def _pairs(terms: _Spans, phrases: _Spans) -> tuple[_Numbers, _Numbers]:
     )
     best = np.full(len(terms.rows), -np.inf, np.float32)
     np.maximum.at(best, term, links)
-    kept = (links > 0) | (links == best[term])
-    unclaimed = np.flatnonzero(np.bincount(phrase[kept], minlength=len(phrases.rows)) == 0)
+    highest = np.zeros(phrases.rows[-1] + 1, np.float32)
+    np.maximum.at(highest, phrases.rows, phrases.peaks)
+    sure = phrases.peaks >= np.minimum(highest[phrases.rows], _SURE_SHARE)
+    kept = (links == best[term]) | ((links > _LINK_LOGIT) & sure[phrase])
+    claimed = np.bincount(phrase[kept], minlength=len(phrases.rows)) > 0
+    unclaimed = np.flatnonzero(sure & ~claimed)
     term = np.concatenate([term[kept], np.full(len(unclaimed), -1)])
     phrase = np.concatenate([phrase[kept], unclaimed])
     order = np.argsort(phrase, kind="stable")
