@@ -66,8 +66,8 @@ def _entry(module: str, name: str) -> Iterator[str]:
         if owner.__module__.startswith("opinionkit"):
             (own,) = (
                 it
-                for key, it, _ in _members(_statements(owner.__module__))
-                if key == owner.__name__
+                for it in _statements(owner.__module__)
+                if isinstance(it, ast.ClassDef) and it.name == owner.__name__
             )
             members |= {key: (it, text) for key, it, text in _members(own.body)}
     if members:

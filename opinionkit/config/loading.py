@@ -37,14 +37,23 @@ def load_config(
     return resolve(source, overrides or {}, Registry(plugins))
 
 
-def resolve(source: ConfigSource, overrides: Mapping[str, Any], registry: Registry) -> Config:
+def resolve(
+    source: ConfigSource,
+    overrides: Mapping[str, Any],
+    registry: Registry,
+    tried: Iterable[str] = (),
+) -> Config:
+    """`tried` has the dotted keys that will be changed later, which the preset must also suit."""
     file, table = _read_source(source)
     origins = Origins(file, overrides.keys())
     changes = deepcopy(table)
     for key, value in overrides.items():
         _assign(changes, key, value)
     base = str(changes.get("extends", DEFAULT_PRESET))
-    if not (cause := former_part(base, changes)):
+    named = deepcopy(changes)
+    for key in tried:
+        _assign(named, key, {})
+    if not (cause := former_part(base, named)):
         try:
             config = _layered(base, changes, origins, registry)
         except MissingExpertError as error:

@@ -69,7 +69,7 @@ def tune(
     Gold outside `domains` is neither scored nor learned from. The rest is as for `evaluate`.
     """
     registry = Registry(plugins)
-    start = resolve(config, overrides or {}, registry)
+    start = resolve(config, overrides or {}, registry, tried=space or ())
     supervision = Supervision(fine or pooled, pooled, folds)
     space = space or _default_space(start, supervision.fine, metric)
     _check_space(space, start, registry, grid)

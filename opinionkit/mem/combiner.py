@@ -65,8 +65,10 @@ class Combiner:
         # It must learn from ratings like those it will meet, which no annotation has pulled on.
         tables = self.config.labels
         others = {n: it for n, it in posterior.labels.items() if tables[n].source != ANNOTATIONS}
-        ratings = replace(posterior, labels=others).mode(predictions)
-        probabilities = polarity_probabilities(ratings, seen, self.config)
+        posterior = replace(posterior, labels=others)
+        ratings = posterior.mode(predictions)
+        contributions = self._contributions(seen, posterior, ratings, predictions)
+        probabilities = polarity_probabilities(ratings, contributions, seen, self.config)
         return replace(self, correction=Correction.learn(probabilities, seen, penalty))
 
     def rate(self, seen: Observations) -> Rated:
@@ -78,12 +80,8 @@ class Combiner:
         self, seen: Observations, posterior: Posterior, ratings: Floats, predictions: Floats
     ) -> Rated:
         hidden = ratings.clip(-MAX_RATING, MAX_RATING)
-        # A rating that is cut to the scale takes its parts with it, so that they still add up.
-        shrink = MAX_RATING / np.maximum(np.abs(ratings), MAX_RATING)
-        contributions = posterior.contributions(ratings, predictions)
-        contributions = self._by_expert(contributions.pop(FEATURES), seen) | contributions
-        contributions = {name: share * shrink for name, share in contributions.items()}
-        probabilities = polarity_probabilities(ratings, seen, self.config)
+        contributions = self._contributions(seen, posterior, ratings, predictions)
+        probabilities = polarity_probabilities(ratings, contributions, seen, self.config)
         if self.correction:
             probabilities = self.correction.apply(probabilities, seen)
         reported = hidden
@@ -91,6 +89,15 @@ class Combiner:
             reported = worded_ratings(hidden, probabilities, seen, self.config, floor)
             contributions[STRENGTH] = reported - hidden
         return Rated(reported, probabilities, contributions)
+
+    def _contributions(
+        self, seen: Observations, posterior: Posterior, ratings: Floats, predictions: Floats
+    ) -> dict[str, Floats]:
+        # A rating that is cut to the scale takes its parts with it, so that they still add up.
+        shrink = MAX_RATING / np.maximum(np.abs(ratings), MAX_RATING)
+        contributions = posterior.contributions(ratings, predictions)
+        contributions = self._by_expert(contributions.pop(FEATURES), seen) | contributions
+        return {name: share * shrink for name, share in contributions.items()}
 
     def _shares(self, seen: Observations) -> dict[str, Floats]:
         return {

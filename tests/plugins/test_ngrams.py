@@ -30,7 +30,7 @@ def test_words_are_marked_to_the_end_of_their_clause(text, marked):
 
 
 def test_it_learns_the_words_of_a_corpus_and_saves_them(tmp_path):
-    opinionkit.fit(JARGON).save(tmp_path / "run")
+    opinionkit.fit(JARGON, "classic").save(tmp_path / "run")
     model = opinionkit.load(tmp_path / "run")
 
     learned = {it.text: it.rating for it in model.learned() if it.source == "ngrams"}

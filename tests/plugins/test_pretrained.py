@@ -137,7 +137,7 @@ def test_labels_are_mapped_to_ratings_or_refused(tmp_path, labels, given, rating
 
 
 @pytest.mark.parametrize(
-    ("preset", "absent"), [("embeddings", "usearch"), ("neural", "torch"), ("neural", "usearch")]
+    ("preset", "absent"), [("embeddings", "usearch"), ("neural", "safetensors")]
 )
 def test_a_missing_extra_says_how_to_install_it(
     cli, samples, tmp_path, monkeypatch, preset, absent

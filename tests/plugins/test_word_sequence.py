@@ -149,7 +149,7 @@ def test_the_graph_holds_the_nearest_neighbours_with_their_exact_similarity():
         ["good", "dull", "sharp", "slow", "awful"],
         ["at night.", "for the price.", "after a week.", "and I love it.", "today."],
     ]
-    corpus = analyse(dict.fromkeys(" ".join(map(rng.choice, slots)) for _ in range(300)))
+    corpus = analyse([*dict.fromkeys(" ".join(map(rng.choice, slots)) for _ in range(300))])
     similarity = plugin({"good": 1, "awful": -2}, neighbours=5)
     graph = similarity.graph(corpus).toarray()
     sequences = similarity.sequences(corpus)

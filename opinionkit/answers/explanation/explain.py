@@ -71,7 +71,9 @@ def explain_scores(model: FittedModel, reading: Reading, scores: Scores) -> list
     boundary, hidden = model.config.readout.boundary, scores.hidden_ratings
     opinions = [None] * len(sentences)
     if model.config.readout.subjectivity is not None:
-        opinions = opinion_probabilities(hidden, evidence, model.config).tolist()
+        opinions = opinion_probabilities(
+            hidden, scores.contributions, evidence, model.config
+        ).tolist()
     plain = plain_parts(scores.contributions, model.config)
 
     def explanation(row: int, result: SentenceResult, *found: Finding) -> Explanation:

@@ -46,12 +46,14 @@ def _name(key: str, config: Config) -> str:
     if key == NEIGHBOURS:
         return "similar sentences in other reviews"
     kind, _, source = key.partition(":")
-    if kind == "label":
+    # A run's config may have been edited since, and lack the table.
+    if kind == "label" and source in config.labels:
         source = config.labels[source].source
     if source in _NAMES:
         return _NAMES[source]
     # From the class and not from the model, whose local plugins a report does not run.
-    found = installed().named(config.experts[source].plugin, "expert")
+    plugin = config.experts[source].plugin if source in config.experts else source
+    found = installed().named(plugin, "expert")
     return (
         next((getattr(it.target, "judges_by", "") for it in found), "") or f"the expert '{source}'"
     )

@@ -26,11 +26,9 @@ REVISIONS = {
 
 def require_extra(extra: str, modules: Iterable[str]) -> None:
     if missing := [module for module in modules if find_spec(module) is None]:
-        # The neural preset meets the embeddings' plugins first.
-        wider = "" if extra == "neural" else ' (or, for the neural preset: pip install ".[neural]")'
         raise PluginError(
             f"This needs the `{extra}` extra ({', '.join(missing)} not found). "
-            f'In a clone of opinionkit, run: pip install ".[{extra}]"{wider}'
+            f'In a clone of opinionkit, run: pip install ".[{extra}]"'
         )
 
 

@@ -113,7 +113,9 @@ def start(run_folder, samples, tmp_path):
 def stop(run, number):
     """Ctrl-C goes to all processes of a terminal's job, and a kill to the first alone."""
     (os.killpg if number == signal.SIGINT else os.kill)(run.pid, number)
-    return run.communicate(timeout=60)[1]
+    first, _, later = run.communicate(timeout=60)[1].partition("\n")
+    assert "id, text, rating" in first  # How it read the reviews, before the stop.
+    return later
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])

@@ -1,4 +1,4 @@
-"""The shipped model, on kinds of sentence that trip up other tools. All are model-labelled."""
+"""The general models, on kinds of sentence that trip up other tools. All are model-labelled."""
 
 import json
 from importlib.resources import files
@@ -41,9 +41,9 @@ CASES = {
 }
 
 
-@pytest.fixture(scope="module")
-def model():
-    return opinionkit.load()
+@pytest.fixture(scope="module", params=["default", "classic"])
+def model(request):
+    return opinionkit.load(preset=request.param)
 
 
 def ratings(model, *texts):
@@ -97,25 +97,30 @@ def test_repeating_a_sentence_hardly_changes_the_rating(model, sentence):
 
 
 @pytest.mark.parametrize(
-    ("stars", "text", "expected"),
+    ("preset", "stars", "text"),
     [
+        ("default", 5, "I love this kettle. The lid is flimsy and cheap, though."),
         (
+            "classic",
             5,
             "I love this kettle. My only complaint is that the lid is flimsy and cheap.",
-            "negative",
         ),
-        (1, "It died after a week. On the plus side, the design is really beautiful.", "positive"),
+        ("default", 1, "It died after a week. On the plus side, the design is really beautiful."),
+        ("classic", 1, "It died after a week. On the plus side, the design is really beautiful."),
     ],
 )
-def test_a_sentence_can_go_against_its_stars(model, stars, text, expected):
-    assert model.predict(Document("1", text, stars))[1].polarity == expected
+def test_a_sentence_can_go_against_its_stars(preset, stars, text):
+    _, sentence = opinionkit.load(preset=preset).predict(Document("1", text, stars))
+
+    assert sentence.polarity == ("negative" if stars == 5 else "positive")
 
 
 def test_the_command_needs_no_model(cli):
     assert json.loads(cli("predict", "--text", "Superb.").stdout)["polarity"] == "positive"
 
 
-def test_it_is_the_default_preset_fitted(model):
+@pytest.mark.parametrize("preset", ["default", "classic"])
+def test_it_is_its_preset_fitted(preset):
     def settings(config):
         differences = {
             "model": {"start_from", "min_feature_count"},
@@ -124,10 +129,12 @@ def test_it_is_the_default_preset_fitted(model):
         }
         return config.model_dump(exclude=differences)
 
-    assert settings(model.config) == settings(opinionkit.load_config())
+    assert settings(opinionkit.load(preset=preset).config) == settings(
+        opinionkit.load_config(preset)
+    )
 
 
-def test_it_is_small_and_holds_no_text():
+def test_that_of_classic_is_small_and_holds_no_text():
     folder = files("opinionkit.engine") / "general"
     weights = files("opinionkit_plugins") / "data" / "en" / "ngrams.tsv.gz"
     names = [

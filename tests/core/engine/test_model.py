@@ -89,20 +89,34 @@ def test_a_newer_format_asks_for_an_upgrade(model_folder):
         opinionkit.load(model_folder)
 
 
-@pytest.mark.parametrize("name", ["model.json", "weights.json", "experts/socal.json"])
+@pytest.fixture
+def classic_folder(planted_folder, tmp_path):
+    """The default's experts keep no state."""
+    return shutil.copytree(planted_folder / "model", tmp_path / "classic")
+
+
+@pytest.mark.parametrize(
+    ("folder", "name"),
+    [
+        ("model_folder", "model.json"),
+        ("model_folder", "weights.json"),
+        ("classic_folder", "experts/socal.json"),
+    ],
+)
 @pytest.mark.parametrize("content", ['{"for', "[1]", '{"socal": {"a": NaN}}'])
-def test_a_damaged_model_is_reported(model_folder, name, content):
+def test_a_damaged_model_is_reported(request, folder, name, content):
+    model_folder = request.getfixturevalue(folder)
     (model_folder / name).write_text(content)
 
     with pytest.raises(OpinionKitError, match=r"damaged|failed in restore"):
         opinionkit.load(model_folder).predict("Good.")
 
 
-def test_a_pickle_in_a_model_is_not_unpickled(model_folder):
-    np.savez(model_folder / "experts" / "socal.npz", table=np.array([{}], dtype=object))
+def test_a_pickle_in_a_model_is_not_unpickled(classic_folder):
+    np.savez(classic_folder / "experts" / "socal.npz", table=np.array([{}], dtype=object))
 
     with pytest.raises(OpinionKitError, match="allow_pickle"):
-        opinionkit.load(model_folder)
+        opinionkit.load(classic_folder)
 
 
 @pytest.mark.parametrize("pipeline", ["this", "some/folder"])
