@@ -17,6 +17,9 @@ from opinionkit.config.themes import read_themes
 from opinionkit.engine.experiment import Experiment
 from opinionkit.store.runs import Tables
 
+_ONLY_THE_LABELLED = 1e6
+"""With this penalty a corrected sentence takes its label, and the correction teaches nothing."""
+
 
 def fit(
     inputs: Inputs = (),
@@ -38,6 +41,8 @@ def fit(
     registry = Registry(plugins)
     resolved = resolve(config, overrides or {}, registry)
     given = read_themes(themes) if themes else ()
+    if labels and resolved.readout.correction_penalty is None:
+        resolved = resolve(resolved, {"readout.correction_penalty": _ONLY_THE_LABELLED}, registry)
     documents = read_inputs(inputs) or read_corpora(resolved, train=False)
     if not documents:
         raise OpinionKitError(

@@ -166,6 +166,8 @@ class Run:
 
     def label(self, path: str | os.PathLike[str], *, count: int = 100) -> int:
         """Write a sheet of the sentences most worth checking, for `fit(labels=...)`. Count them."""
+        if count < 1:
+            raise OpinionKitError(f"The count is {count}. Ask for 1 sentence or more.")
         _check_new(path)
         rows = worth_checking(self._scores, count)
         write_table(rows, path, default=".csv")

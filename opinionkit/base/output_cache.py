@@ -45,7 +45,7 @@ class OutputCache:
         An output is a NumPy array or a JSON value. All are computed again once the plugin's
         version, one of the `files` or the `variant` differs. By default that is its options.
         """
-        stamps = [_content(Path(it), _stamp(Path(it))) for it in files]
+        stamps = [_content(Path(it), _stamp(Path(it))) for it in files if self.plugin]
         identity = repr((self.plugin, stamps, self.options if variant is None else variant))
         path = output_folder() / f"{_digest(identity).hex()}.sqlite" if self.plugin else None
         keys = {text: _digest(text) for text in texts}

@@ -80,7 +80,7 @@ def _plain(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
         value = vars(value)
     elif hasattr(value, "_asdict"):
-        value = value._asdict()
+        value = getattr(value, "to_dict", value._asdict)()
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, list) else value

@@ -84,7 +84,7 @@ def predict(
     sentences = loaded.stream(documents)
     if output:
         columns = (*SentenceResult._fields, "request", "opinions")
-        write_table((sentence._asdict() for sentence in sentences), output, columns)
+        write_table((sentence.to_dict() for sentence in sentences), output, columns)
     elif sys.stdout.isatty():
         print_sentences(sentences)
     else:

@@ -21,6 +21,8 @@ ConfigSource: TypeAlias = Config | Mapping[str, Any] | Path | str
 
 log = logging.getLogger(__name__)
 
+_SAYS = frozenset({"strength_weight", "subjectivity_weight"})
+
 
 def load_config(
     source: ConfigSource = DEFAULT_PRESET,
@@ -53,7 +55,7 @@ def resolve(
     named = deepcopy(changes)
     for key in tried:
         _assign(named, key, {})
-    if not (cause := former_part(base, named)):
+    if not (cause := former_part(base, named, registry.given())):
         try:
             config = _layered(base, changes, origins, registry)
         except MissingExpertError as error:
@@ -63,7 +65,11 @@ def resolve(
             if base not in FORMER or load_language(config.analysis.language).code == "en":
                 return config
             cause = "analysis.language"
-    log.info("The preset '%s' has no use for %s, so '%s' stands in.", base, cause, FORMER[base])
+    log.warning(
+        "%s does not suit the preset '%s', so '%s' stands in. To add an earlier expert to "
+        "today's preset, give its table a new name, and the expert's as `plugin`.",
+        *(cause, base, FORMER[base]),
+    )
     return _layered(FORMER[base], changes, origins, registry)
 
 
@@ -78,11 +84,22 @@ def _layered(base: str, changes: dict[str, Any], origins: Origins, registry: Reg
         if isinstance(tables := table.get(section, {}), dict):
             table[section] = {name: {}} | tables
     try:
-        config = Config.model_validate(table | {"extends": NO_PRESET})
+        config = _without_unfitted_say(Config.model_validate(table | {"extends": NO_PRESET}))
     except ValidationError as error:
         raise ConfigError(origins.describe(error)) from None
     registry.warn_of_idle_labels(config)
     return _filled(config, origins, registry)
+
+
+def _without_unfitted_say(config: Config) -> Config:
+    """Beside fitted weights, an expert with neither those nor a label has only what it earns."""
+    trusted = {*config.model.weights, *(label.source for label in config.labels.values())}
+    experts = {
+        name: table.model_copy(update=dict.fromkeys(_SAYS - table.model_fields_set, 0.0))
+        for name, table in config.experts.items()
+        if config.model.weights and name not in trusted
+    }
+    return config.model_copy(update={"experts": config.experts | experts})
 
 
 def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The bundled configs, and which of them a config builds on."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +31,10 @@ def preset_table(name: object) -> dict[str, Any]:
     return merge(preset_table(table["extends"]), table)
 
 
-def former_part(name: str, changes: Mapping[str, Any]) -> str | None:
-    """A key of the changes that makes sense only in what the preset was in version 0.1.0."""
+def former_part(
+    name: str, changes: Mapping[str, Any], given: Iterable[tuple[str, str]] = ()
+) -> str | None:
+    """A key of the changes, or a given plugin, that suits only what the preset was in 0.1.0."""
     if name not in FORMER:
         return None
     now, then = preset_table(name), preset_table(FORMER[name])
@@ -41,6 +43,16 @@ def former_part(name: str, changes: Mapping[str, Any]) -> str | None:
         for table in _table(changes, section):
             if table in gone[section]:
                 return f"{section}.{table}"
+    # A user's own plugin may have the name of a part that the preset has gained since.
+    own = [
+        (it, n)
+        for it in KINDS
+        for n in _table(changes, it)
+        if ":" in str(_table(changes[it], n).get("plugin"))
+    ]
+    for section, table in (*given, *own):
+        if table in now.get(section, {}).keys() - then.get(section, {}).keys():
+            return f"{section}.{table}"
     for label in _table(changes, "labels"):
         if _table(changes["labels"], label).get("source") in [*gone["experts"]]:
             return f"labels.{label}.source"

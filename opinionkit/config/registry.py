@@ -145,7 +145,8 @@ class Registry:
         for section, plugins in made.items():
             for name, plugin in plugins.items():
                 plugin.language = language
-                if config.compute.cache:
+                # A plugin from before there was one may use the name for something of its own.
+                if config.compute.cache and isinstance(plugin.output_cache, OutputCache):
                     plugin.output_cache = self._output_cache(section, name, config)
                 required = requirements(f"{KINDS[section]} '{name}'", plugin)
                 for missing in set(required) - experts.keys():

@@ -127,6 +127,8 @@ class Config(Section):
             raise ValueError(f"experts.{name}: that name is reserved; choose another")
         if self.model.weights and self.model.start_from:
             raise ValueError("model.start_from: it cannot go with model.weights. Give only one")
+        for name in self.model.weights.keys() - self.experts.keys():
+            raise ValueError(f"model.weights.{name}: no such expert. {suggest(name, self.experts)}")
         sources = {DOCUMENT, ANNOTATIONS, *self.experts}
         for name, label in self.labels.items():
             if label.enabled and label.source not in sources:

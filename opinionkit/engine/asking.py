@@ -1,6 +1,8 @@
 """Asking each expert once about each sentence."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +18,9 @@ from opinionkit.plugin.interfaces.plugin import Expert
 from opinionkit.text.language import Language
 from opinionkit.text.sentence import Sentence
 from opinionkit_corpora import Polarity
+
+_SWAPPING = threading.RLock()
+"""Threads may share a model, and with it its experts."""
 
 
 @dataclass(frozen=True)
@@ -44,15 +49,8 @@ def ask(experts: Mapping[str, Expert], sentences: Sequence[Sentence]) -> dict[st
     """An expert that builds on earlier ones gets their replies, and does not ask them again."""
     replies: dict[str, Reply] = {}
     for name, expert in experts.items():
-        required = expert.experts
-        expert.experts = {
-            other: _repeating(it, replies[other]) if other in replies else it
-            for other, it in required.items()
-        }
-        try:
+        with _hearing(expert, replies) if expert.experts else nullcontext():
             replies[name] = Reply.of(name, expert, sentences)
-        finally:
-            expert.experts = required
     return replies
 
 
@@ -69,6 +67,20 @@ def gather(
         features = Features.of(WORD_FEATURES[source](it, language) for it in sentences)
         evidence[source] = Evidence(features, silence, np.zeros(len(sentences)))
     return evidence
+
+
+@contextmanager
+def _hearing(expert: Expert, replies: Mapping[str, Reply]) -> Iterator[None]:
+    with _SWAPPING:
+        required = expert.experts
+        expert.experts = {
+            name: _repeating(it, replies[name]) if name in replies else it
+            for name, it in required.items()
+        }
+        try:
+            yield
+        finally:
+            expert.experts = required
 
 
 def _repeating(expert: Expert, reply: Reply) -> Expert:

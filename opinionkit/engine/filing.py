@@ -25,13 +25,15 @@ _LISTED = re.compile(r"[,/&+]|\band\b")
 
 
 class Filer:
-    """Meanings lie in the space of the first expert that gives `meanings`, if one does."""
+    """Meanings lie in the space of the first expert that gives `theme_vectors`, if one does."""
 
     def __init__(
         self, experts: Mapping[str, Expert], language: Language, least_fit: float = 1
     ) -> None:
         self.language, self._least_fit = language, least_fit
-        giving = (it for it in experts.items() if type(it[1]).meanings is not Expert.meanings)
+        giving = (
+            it for it in experts.items() if type(it[1]).theme_vectors is not Expert.theme_vectors
+        )
         self._name, self._expert = next(giving, ("", Expert()))
         self.by_meaning = bool(self._name)
         self.vocabulary = Vocabulary(language, synonyms=not self.by_meaning)
@@ -40,15 +42,15 @@ class Filer:
     @cached_property
     def headings(self) -> tuple[Theme, ...]:
         """The themes that the expert chooses among when it gives a meaning."""
-        with blame(f"expert '{self._name}'", "in headings"):
-            return tuple(Theme(str(name)) for name in self._expert.headings())
+        with blame(f"expert '{self._name}'", "in theme_names"):
+            return tuple(Theme(str(name)) for name in self._expert.theme_names())
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         if not self.by_meaning:
             return np.zeros((len(texts), 0), np.float32)
         distinct = {text: row for row, text in enumerate(dict.fromkeys(["", *texts]))}
-        with blame(f"expert '{self._name}'", "in meanings"):
-            vectors = np.asarray(self._expert.meanings(list(distinct)), np.float32)
+        with blame(f"expert '{self._name}'", "in theme_vectors"):
+            vectors = np.asarray(self._expert.theme_vectors(list(distinct)), np.float32)
             if vectors.shape[:-1] != (len(distinct),) or not np.isfinite(vectors).all():
                 raise BadResultError("give a row of finite numbers for each text.")
         vectors = unit(vectors)

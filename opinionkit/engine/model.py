@@ -30,7 +30,7 @@ R = TypeVar("R")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Consultation:
     """Some documents, analysed, with all that the experts said of them."""
 
     part: Part
@@ -62,16 +62,16 @@ class FittedModel:
     def _finder(self) -> TargetFinder:
         return TargetFinder(self.parser.language)
 
-    def read(self, documents: Sequence[Document], needs: Needs = "sentences") -> Reading:
+    def read(self, documents: Sequence[Document], needs: Needs = "sentences") -> Consultation:
         """`needs` is the caller's own, beyond those of the experts."""
         part = Part(documents, self.parser.reaching(needs).parse(documents))
         sentences = [sentence for review in part.reviews() for sentence in review.sentences]
         replies = ask(self.experts, sentences)
         sources = [it for it in word_sources(self.config.model) if self.combiner.uses(it)]
         evidence = gather(replies, sources, sentences, self.parser.language)
-        return Reading(part, sentences, replies, observe([part], evidence))
+        return Consultation(part, sentences, replies, observe([part], evidence))
 
-    def rate(self, reading: Reading) -> Scores:
+    def rate(self, reading: Consultation) -> Scores:
         filer = self.filer
         given = {name: Opinions.of(it, self._finder) for name, it in reading.replies.items()}
         opinions = filer.gather(given, len(reading.sentences))

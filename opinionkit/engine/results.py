@@ -58,11 +58,12 @@ class SentenceResult(_Values):
 
     def to_json(self) -> str:
         """That line, without its end."""
-        return json.dumps(self._asdict())
+        return json.dumps(self.to_dict())
 
-    def _asdict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
+        """The ten values, `request` and `opinions`, as plain values by name."""
         opinions = [opinion._asdict() for opinion in self.opinions]
-        return super()._asdict() | {"request": self.request, "opinions": opinions}
+        return self._asdict() | {"request": self.request, "opinions": opinions}
 
     def _replace(self, /, **changes: Any) -> Self:
         changed = super()._replace(**changes)

@@ -125,7 +125,11 @@ def _search_by_key(space: Space, attempt: Callable[[dict[str, Any]], Trial]) -> 
 
 def _default_space(config: Config, fine: bool, metric: str) -> Space:
     """A third and three times each number that weighs one term of the model against another."""
-    keys = "feature_variance", "rating_variance", "sparsity"
+    keys = (
+        "feature_variance",
+        "rating_variance",
+        "significance" if config.model.weights else "sparsity",
+    )
     now = {f"model.{key}": getattr(config.model, key) for key in keys}
     for name, label in config.labels.items():
         if label.enabled and fine and label.agreement_precision:

@@ -22,7 +22,7 @@ MIXED, UNREADABLE = "m", "x"
 Span: TypeAlias = tuple[int, int]
 
 
-class Opinion(NamedTuple):
+class LabelledOpinion(NamedTuple):
     term: Span | None
     phrase: Span | None
     grade: int
@@ -36,7 +36,7 @@ class Example(NamedTuple):
     text: str
     grade: int | str | None
     request: bool | None
-    opinions: list[Opinion] | None
+    opinions: list[LabelledOpinion] | None
     source: str = ""
 
 
@@ -88,7 +88,7 @@ def mams() -> list[Example]:
             None,
             None,
             [
-                Opinion((aspect["start"], aspect["end"]), None, grades[aspect["polarity"]])
+                LabelledOpinion((aspect["start"], aspect["end"]), None, grades[aspect["polarity"]])
                 for aspect in item["aspects"]
                 if aspect["polarity"] in grades
             ],
@@ -106,7 +106,7 @@ def locate(words: str, text: str) -> list[Span]:
     raise ValueError(f"{words!r} is not in {text!r}")
 
 
-def read_answer(answer: str, text: str) -> tuple[int | str, bool, list[Opinion]]:
+def read_answer(answer: str, text: str) -> tuple[int | str, bool, list[LabelledOpinion]]:
     """The grade, the request mark and the opinions of an answer, such as `-2 | _;-2;dear;price`."""
     head, *listed = (piece.strip() for piece in answer.split("|"))
     opinions = []
@@ -115,7 +115,7 @@ def read_answer(answer: str, text: str) -> tuple[int | str, bool, list[Opinion]]
         terms: list[Span | None] = [None] if term == "_" else [*locate(term, text)]
         pairs = [(one, other) for one in terms for other in locate(phrase, text)]
         nearest = min(pairs, key=lambda pair: abs(pair[0][0] - pair[1][0]) if pair[0] else 0)
-        opinions.append(Opinion(*nearest, int(grade), theme.lower()))
+        opinions.append(LabelledOpinion(*nearest, int(grade), theme.lower()))
     mark = head.removesuffix("r")
     return mark if mark in (MIXED, UNREADABLE) else int(mark), mark != head, opinions
 
@@ -138,7 +138,9 @@ def _example(review: dict[str, Any], sentence: dict[str, Any]) -> Example:
     opinions = None
     if "opinions" in sentence:
         opinions = [
-            Opinion(in_text(each["term"]), in_text(each["phrase"]), each["grade"], each["theme"])
+            LabelledOpinion(
+                in_text(each["term"]), in_text(each["phrase"]), each["grade"], each["theme"]
+            )
             for each in sentence["opinions"]
         ]
     return Example(text, sentence["grade"], "request" in sentence, opinions, review["source"])

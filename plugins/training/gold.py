@@ -1,4 +1,4 @@
-"""The sentences of the gold data, which nothing may learn from."""
+"""The sentences of the gold data, which are neither labelled nor given to a teacher."""
 
 import json
 import re

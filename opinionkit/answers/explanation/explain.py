@@ -14,7 +14,7 @@ from opinionkit.base.errors import OpinionKitError
 from opinionkit.base.scale import SIGNS
 from opinionkit.config.schema import JARGON
 from opinionkit.engine.findings import Finding, findings
-from opinionkit.engine.model import FittedModel, Reading
+from opinionkit.engine.model import Consultation, FittedModel
 from opinionkit.engine.results import Scores, SentenceResult
 from opinionkit.mem.features import Features
 from opinionkit.mem.readout import opinion_probabilities
@@ -56,7 +56,7 @@ class Explanation:
     """The contributions in plain words, such as `the review's stars`. These too add up."""
 
 
-def explain_scores(model: FittedModel, reading: Reading, scores: Scores) -> list[Explanation]:
+def explain_scores(model: FittedModel, reading: Consultation, scores: Scores) -> list[Explanation]:
     """Explain each sentence of some documents that the model, or its run, has rated."""
     if not np.array_equal(reading.part.shard.spans, scores.spans):
         raise OpinionKitError(

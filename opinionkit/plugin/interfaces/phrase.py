@@ -36,7 +36,7 @@ class Phrase:
     """What the opinion is about: a span, of which each unbroken stretch is one target. For a target
     that is only implied, give its name, such as "price", or "" for none."""
     meaning: Any = field(default=None, compare=False, repr=False)
-    """A vector that points to the opinion's theme, among the expert's own `meanings`."""
+    """A vector that points to the opinion's theme, among the expert's own `theme_vectors`."""
     request: bool = False
     """Whether the writer asks for a change or a feature."""
 

@@ -54,7 +54,7 @@ class Expert(Plugin):
     """Finds phrases that carry an opinion (section 3). Write `phrases`, or else `batch`."""
 
     judges_by: ClassVar[str] = ""
-    """What explanations call its part of a rating, such as "its emoji". By default, its name."""
+    """For an installed expert, what explanations call its part of a rating: "its emoji"."""
 
     def phrases(self, sentence: Sentence) -> Iterable[Phrase]:
         """The sentence's phrases. To abstain, yield none."""
@@ -94,11 +94,11 @@ class Expert(Plugin):
         """The words and phrases that `fit` learned from the corpus, each with its rating."""
         return {}
 
-    def meanings(self, texts: Sequence[str]) -> ArrayLike:
+    def theme_vectors(self, texts: Sequence[str]) -> ArrayLike:
         """A vector for each name or few words, close where their meanings are. Themes use them."""
         return [[] for _ in texts]
 
-    def headings(self) -> Sequence[str]:
+    def theme_names(self) -> Sequence[str]:
         """The names that its phrases' `meaning`s were taught to point to, as themes to choose."""
         return ()
 

@@ -13,7 +13,7 @@ from pydantic import Field
 from opinionkit import Corpus, Phrase, Review, Sentence
 from opinionkit_plugins.experts.lexical import LexicalExpert, LexiconOptions, on_scale
 from opinionkit_plugins.experts.lexicon_files import DATA
-from opinionkit_plugins.experts.opinions import Opinion
+from opinionkit_plugins.experts.opinions import OpinionWord
 from opinionkit_plugins.experts.ridge import bounded_ridge
 
 _NEGATOR_WEIGHT = -1.5
@@ -118,7 +118,7 @@ class BagOfOpinions(LexicalExpert):
         key = f"positive={word}" if rating > 0 else f"negative={word}"
         return key, self._generic.get(key, abs(rating))
 
-    def _terms(self, opinion: Opinion) -> list[tuple[str, float]]:
+    def _terms(self, opinion: OpinionWord) -> list[tuple[str, float]]:
         """The entries of the vector b that are set, each with its weight before training."""
         terms = [self._root_term(opinion.match.term, opinion.match.rating)]
         for intensifier in opinion.intensifiers:

@@ -13,7 +13,7 @@ _EXPECTED_RATING = 0.8
 """What it is worth that a thing does its job. Only the failure is ever scored."""
 
 
-class Opinion(NamedTuple):
+class OpinionWord(NamedTuple):
     match: Match
     intensifiers: list[Intensifier]
     start: int
@@ -45,7 +45,7 @@ class OpinionFinder:
         """The words that give an opinion as they stand."""
         return {w: r for w, r in self.lexicon.ratings().items() if w not in self._expected}
 
-    def find(self, tokens: Sequence[Token]) -> list[Opinion]:
+    def find(self, tokens: Sequence[Token]) -> list[OpinionWord]:
         """The opinions of a sentence, in order."""
         grammar = self.grammar
         opinions = []
@@ -67,6 +67,6 @@ class OpinionFinder:
                 taken.update(range(start, match.first))
             elif root.pos == "VERB":
                 intensifiers = grammar.closing_intensifiers(tokens, match.last)
-            opinions.append(Opinion(match, intensifiers, start, clause))
+            opinions.append(OpinionWord(match, intensifiers, start, clause))
         opinions.reverse()
         return opinions

@@ -9,7 +9,7 @@ from pydantic import Field
 from opinionkit import Phrase, Sentence, Token
 from opinionkit_plugins.experts.clauses import Intensifier
 from opinionkit_plugins.experts.lexical import LexicalExpert, LexiconOptions, on_scale
-from opinionkit_plugins.experts.opinions import Opinion
+from opinionkit_plugins.experts.opinions import OpinionWord
 
 _COMPARATIVE_SHARE = -0.5
 _SUPERLATIVE_SHARE = 1.0
@@ -94,7 +94,7 @@ class SoCal(LexicalExpert):
     def _words(self) -> dict[str, frozenset[str]]:
         return {name: self.language.words(name) for name in _WORD_LISTS}
 
-    def _is_unreal(self, tokens: Sequence[Token], opinion: Opinion, asked: bool) -> bool:
+    def _is_unreal(self, tokens: Sequence[Token], opinion: OpinionWord, asked: bool) -> bool:
         # "Could not enjoy it" reports a fact, and "this awful film" takes one for granted.
         supposed = (
             opinion.clause.irrealis
@@ -107,7 +107,11 @@ class SoCal(LexicalExpert):
         return not opinion.start or tokens[opinion.start - 1].norm not in self._words["definites"]
 
     def _rating(
-        self, opinion: Opinion, outer: list[Intensifier], capitals_stand_out: bool, exclaimed: bool
+        self,
+        opinion: OpinionWord,
+        outer: list[Intensifier],
+        capitals_stand_out: bool,
+        exclaimed: bool,
     ) -> float:
         options, words = self.options, self._words
         root, clause = opinion.match.root, opinion.clause
@@ -126,7 +130,7 @@ class SoCal(LexicalExpert):
             rating /= options.emphasis
         return on_scale(rating * options.negative_weight if rating < 0 else rating)
 
-    def _share(self, opinion: Opinion, capitals_stand_out: bool) -> float:
+    def _share(self, opinion: OpinionWord, capitals_stand_out: bool) -> float:
         """By what share its intensifiers and its degree strengthen a word."""
         share = 0.0
         for it in opinion.intensifiers:
@@ -149,7 +153,7 @@ class SoCal(LexicalExpert):
         return 0.0 if rule == "zero" else -rating if rule == "flip" else rating + shift
 
 
-def _blocks(left: Opinion, opinion: Opinion) -> bool:
+def _blocks(left: OpinionWord, opinion: OpinionWord) -> bool:
     """Whether a strong word of the other sign overrules this one: "terribly written gem"."""
     return (
         left.match.last + 1 == opinion.match.first
@@ -174,7 +178,7 @@ def _quoted(tokens: Sequence[Token]) -> set[int]:
     return quoted
 
 
-def _features(opinion: Opinion, intensifiers: list[Intensifier]) -> dict[str, float]:
+def _features(opinion: OpinionWord, intensifiers: list[Intensifier]) -> dict[str, float]:
     clause = opinion.clause
     features = {"weight": opinion.match.rating}
     if clause.negator:

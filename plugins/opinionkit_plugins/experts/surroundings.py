@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from pydantic import PositiveFloat
+
 import opinionkit
 from opinionkit import Expert, Phrase, Polarity, Sentence
-
-_PLAIN_RATING = 1.3
-"""The nearer a sentence's own rating comes to this, the less those around it count."""
-_USUAL_ODDS = 3.0
-"""What ordinary surroundings give, so that a sentence with none is not doubted for that."""
 
 
 class Surroundings(Expert):
@@ -24,6 +21,10 @@ class Surroundings(Expert):
     class Options(opinionkit.Options):
         expert: str = "encoder"
         """The expert that rates the sentences."""
+        plain_rating: PositiveFloat = 1.3
+        """The nearer a sentence's own rating comes to this, the less those around it count."""
+        usual_odds: float = 3.0
+        """The subjectivity of ordinary surroundings, which counts as that of none."""
 
     options: Options
 
@@ -49,14 +50,14 @@ class Surroundings(Expert):
         odds_before, odds_after = [0.0, *odds], [*odds[1:], 0.0]
 
         def phrase(i: int) -> Phrase:
-            doubt = max(1 - abs(ratings[i]) / _PLAIN_RATING, 0.0)
+            doubt = max(1 - abs(ratings[i]) / self.options.plain_rating, 0.0)
             # Its own place counts as zero, since a short review says less than a long one.
             features = {
                 "adjacent": doubt * (before[i] + after[i]) / 2,
                 "review": doubt * (all_ratings - ratings[i]) / count,
             }
             around = (odds_before[i] + odds_after[i]) / 2 + (all_odds - odds[i]) / count
-            subjectivity = around - _USUAL_ODDS
+            subjectivity = around - self.options.usual_odds
             return Phrase(
                 sentences[i], prior=Polarity.OTHER, features=features, subjectivity=subjectivity
             )

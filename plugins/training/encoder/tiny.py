@@ -20,7 +20,7 @@ from training.encoder.outputs import Reader
 from training.encoder.small import graded, with_opinions
 from training.encoder.teaching import teach
 from training.encoder.vocabulary import pretrained
-from training.examples import HELD_OUT, MIXED, Example, Opinion, data_folder, labelled
+from training.examples import HELD_OUT, MIXED, Example, LabelledOpinion, data_folder, labelled
 from training.gold import gold_sentences, letters
 
 _WIDTH = 64
@@ -87,7 +87,7 @@ def _example(text: str, reading: decoding.Reading) -> Example:
     values = reading.astype(np.float32) / decoding.SCALE
     grade: int | str = (*layout.GRADES, MIXED)[int(values[0, layout.GRADE].argmax())]
     opinions = [
-        Opinion(
+        LabelledOpinion(
             tuple(row[decoding.TERM].tolist()),
             tuple(row[decoding.PHRASE].tolist()),
             round(own[decoding.RATING] / decoding.RATING_PER_GRADE),

@@ -183,3 +183,16 @@ def test_an_id_that_is_lost_is_refused_where_the_text_cannot_tell(tmp_path):
 
     with pytest.raises(OpinionKitError, match="in several reviews"):
         opinionkit.fit(reviews, labels=write(tmp_path / "a.csv", [row]))
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_the_index_tells_like_sentences_apart_in_every_preset(reviews, tmp_path, preset):
+    documents = [opinionkit.Document("a", "Great!!! Great? It broke.", 5), *reviews[:9]]
+    rows = [
+        {"document": "a", "index": index, "text": text, "polarity": polarity}
+        for index, (text, polarity) in enumerate([("Great!!!", "other"), ("Great?", "negative")])
+    ]
+
+    after = polarities(opinionkit.fit(documents, preset, labels=write(tmp_path / "a.csv", rows)))
+
+    assert (after["a", 0], after["a", 1]) == ("other", "negative")

@@ -58,3 +58,25 @@ def test_a_general_model_gives_the_same_once_saved(tmp_path, reviews):
     model.save(tmp_path / "model")
 
     assert opinionkit.load(tmp_path / "model").predict(reviews[:9]) == model.predict(reviews[:9])
+
+
+def test_a_plugin_with_the_name_of_a_new_part_is_still_asked():
+    def lists(sentence):
+        return None
+
+    assert load_config(plugins=[lists]).experts["lists"].plugin == "lists"
+
+
+def test_an_added_expert_that_earns_nothing_changes_nothing(reviews):
+    def constant(sentence):
+        return opinionkit.Phrase(sentence, rating=0.0, subjectivity=-3.0)
+
+    constant.needs = "sentences"
+    alone, joined = (opinionkit.fit(reviews[:20], plugins=it) for it in ([], [constant]))
+
+    assert list(joined.sentences()) == list(alone.sentences())
+
+
+def test_weights_for_an_unknown_expert_are_refused():
+    with pytest.raises(OpinionKitError, match="Did you mean 'encoder'"):
+        load_config(overrides={"model.weights.encodr.lean": 1.0})

@@ -96,11 +96,11 @@ class Encoder(Expert):
         """The rating of the whole sentence, which the network gives apart from its opinions'."""
         return phrases[0].rating if phrases else None
 
-    def meanings(self, texts: Sequence[str]) -> ArrayLike:
+    def theme_vectors(self, texts: Sequence[str]) -> ArrayLike:
         words = load_meanings(_WORDS)
         return words.distinctive(np.reshape([*map(words.of, texts)], (-1, layout.MEANING_WIDTH)))
 
-    def headings(self) -> Sequence[str]:
+    def theme_names(self) -> Sequence[str]:
         return load_meanings(_WORDS).names
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
