@@ -1,6 +1,6 @@
 """The flags that choose a config or a model, shared by the commands that need one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -64,10 +64,12 @@ def chosen_config(
     train: Sequence[str] | None = None,
     reading: dict[str, Any] | None = None,
     plugins: Sequence[str] = (),
+    tried: Iterable[str] = (),
 ) -> "Config":
     """The filled config, in which files from the command line replace corpora of their kind."""
-    from opinionkit.config.loading import load_config, parse_overrides
+    from opinionkit.config.loading import parse_overrides, resolve
     from opinionkit.config.presets import DEFAULT_PRESET
+    from opinionkit.config.registry import Registry
     from opinionkit.config.schema import CorpusConfig
 
     if preset and file:
@@ -75,7 +77,7 @@ def chosen_config(
             f'Give --preset or --config, not both. The file can say: extends = "{preset}"'
         )
     overrides = parse_overrides(assignments or ())
-    config = load_config(file or preset or DEFAULT_PRESET, overrides, plugins=plugins)
+    config = resolve(file or preset or DEFAULT_PRESET, overrides, Registry(plugins), tried)
     tables: list[Any] = []
     for is_train, paths in ((False, inputs), (True, train)):
         named = [

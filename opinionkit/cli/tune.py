@@ -70,7 +70,10 @@ def tune(
     from opinionkit.evaluation import tuning
     from opinionkit.evaluation.tables import METRIC_NAMES, percent
 
-    config = chosen_config(preset, config_file, overrides, gold, train, reading, plugins or ())
+    space = _space(candidates or [])
+    config = chosen_config(
+        preset, config_file, overrides, gold, train, reading, plugins or (), space
+    )
     check_output(output, [config_file, *(corpus.path for corpus in config.corpora)])
     if output.exists() and not overwrite:
         raise OpinionKitError(f"{output} exists. Choose a new name, or add --overwrite.")
@@ -78,7 +81,7 @@ def tune(
         found = tuning.tune(
             config=config,
             plugins=plugins or (),
-            space=_space(candidates or []),
+            space=space,
             domains=domain_names(domains),
             fine=fine,
             pooled=pooled,

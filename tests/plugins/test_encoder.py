@@ -77,6 +77,7 @@ def test_the_shipped_weights_read_well(preset, mistakes, polarity):
         ("Setting it up took two minutes and no manual.", None, "positive"),
         ("We have already booked again for the spring.", None, "positive"),
         ("My only complaint is the lid.", None, "negative"),
+        ("I love this kettle. The lid is flimsy and cheap.", 5, "negative"),
         (
             "I love this kettle. My only complaint is that the lid is flimsy and cheap.",
             5,

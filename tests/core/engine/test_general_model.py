@@ -99,7 +99,7 @@ def test_repeating_a_sentence_hardly_changes_the_rating(model, sentence):
 @pytest.mark.parametrize(
     ("preset", "stars", "text"),
     [
-        ("default", 5, "I love this kettle. The lid is flimsy and cheap, though."),
+        ("default", 5, "I love this kettle. The lid leaks, though."),
         (
             "classic",
             5,
