@@ -119,9 +119,6 @@ def _record_fault(record: object) -> str | None:
         return None
     if not (isinstance(record.id, str) and isinstance(record.text, str)):
         return "has an id or a text that is not a string. Convert it with str()."
-    stars = record.rating
-    if stars is not None and not (isinstance(stars, int | float) and 1 <= stars <= 5):
-        return f"has the rating {stars!r}. Convert it to a number of stars from 1 to 5, or None."
     if any(not 0 <= it.start <= it.end <= len(record.text) for it in record.sentences or ()):
         return "has a sentence outside its text. Give offsets into the document's text."
     return None

@@ -216,7 +216,7 @@ def test_a_glob_that_the_shell_expanded_is_all_training_data(command, reviews, t
         ("gold.jsonl --pairs pairs.csv --output pairs.csv", "is also an input"),
         ("gold.jsonl --train **/*.csv --output formats/reviews.csv", "is also an input"),
         ("gold.jsonl --model run --fine", "as it was saved"),
-        ("gold.jsonl --pipeline absent", "neither installed nor a folder"),
+        ("gold.jsonl --preset classic --pipeline absent", "neither installed nor a folder"),
         ("gold.jsonl --strength reviews.jsonl", "use --pairs"),
         ("gold.jsonl --pairs pairs.csv", "under `higher`"),
     ],

@@ -302,7 +302,7 @@ FAULTS = [
     (BareSuffix, "suffixes", "Give a tuple"),
     (Greedy, "odd_files", "would take other readers' files"),
     (Careless, "odd_files", "source.reject"),
-    (Percentages, "results", "stars from 1 to 5"),
+    (Percentages, "results", "not a number from 1 to 5"),
     (Counting, "deterministic", "Make ids from source.stem"),
     (ByPath, "compressed", "when that is compressed"),
 ]
