@@ -66,10 +66,9 @@ class Filer:
         opinions = pooled(own, sentence_count)
         meanings = opinions.widened(self.embed([]).shape[1])
         if self.by_meaning:
-            _, nearness = closest(
-                meanings, self._anchored((*self.headings, Theme(OVERALL))).vectors
-            )
-            weights = np.interp(nearness, _DOUBT, _TERM_WEIGHTS)[:, None]
+            known = self._anchored((*self.headings, Theme(OVERALL)))
+            _, opinions.rows["clarity"] = closest(meanings, known.vectors)
+            weights = np.interp(opinions.rows["clarity"], _DOUBT, _TERM_WEIGHTS)[:, None]
             for rows in chunks(len(meanings)):
                 about, said = (self.embed([*it[rows]]) for it in (opinions.about, opinions.said))
                 words = weights[rows] * (about + _PHRASE_SHARE * said)
@@ -88,13 +87,13 @@ class Filer:
         if themes:
             anchors = self._anchored(themes)
             if self.by_meaning:
-                nearest, rows["fit"] = closest(opinions.meanings, anchors.vectors)
-                rows["theme"] = np.where(
-                    rows["fit"] >= least_fit, anchors.owners[nearest], NO_THEME
-                )
+                nearest, fits = closest(opinions.meanings, anchors.vectors)
+                rows["theme"] = np.where(fits >= least_fit, anchors.owners[nearest], NO_THEME)
             named = anchors.named_by(opinions)
-            moved = (named != NO_THEME) & (named != rows["theme"])
-            rows["theme"][moved], rows["fit"][moved] = named[moved], 0
+            rows["theme"] = np.where(named == NO_THEME, rows["theme"], named)
+            for own in chunks(len(rows) * self.by_meaning):
+                names = anchors.names[rows["theme"][own]]
+                rows["fit"][own] = (unit(opinions.meanings[own]) * names).sum(axis=1)
         return replace(opinions, rows=rows, themes=themes)
 
     def _anchored(self, themes: tuple[Theme, ...]) -> "_Anchors":
@@ -114,6 +113,7 @@ class _Anchors:
                 for text in filter(None, map(str.strip, texts_of(theme))):
                     owners.setdefault(text, number)
         self.vectors, self.owners = filer.embed(list(owners)), np.array([*owners.values()])
+        self.names = filer.embed([*(theme.name for theme in themes), ""])
         self._vocabulary = filer.vocabulary
         key = self._vocabulary.key
         # An expert that knows the heading "room" has its reasons for filing "the room was dirty"

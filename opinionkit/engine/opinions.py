@@ -23,13 +23,15 @@ ROW = np.dtype(
         ("rating", np.float32),
         ("parsed", np.bool_),
         ("turned", np.bool_),
+        ("clarity", np.float32),
         ("theme", np.int32),
         ("fit", np.float32),
     ]
 )
 """`term` and `phrase` are offsets in the sentence, with 0 and 0 for an implied term. `parsed` marks
 a target that the parse gave, and `turned` an opinion that took its side from its sentence. `theme`
-is -1 where none fits, and `fit` is the cosine between their meanings."""
+is -1 where none fits. `clarity` is the cosine of the expert's own meaning to its nearest heading,
+and `fit` that of the opinion to its theme's name."""
 NO_THEME = -1
 
 Rows: TypeAlias = NDArray[np.void]
@@ -74,7 +76,9 @@ class Opinions:
                 for phrase, rating, (term, name) in _opinions(sentence, phrases, finder):
                     stretches = offsets([*phrase.negators, *phrase.tokens] or phrase.span)
                     start, end = span = stretches[0][0], stretches[-1][1]
-                    rows.append((number, term, span, rating, phrase.target is None, 0, NO_THEME, 0))
+                    rows.append(
+                        (number, term, span, rating, phrase.target is None, 0, 0, NO_THEME, 0)
+                    )
                     about.append(_wording(name))
                     said.append(_wording(sentence.text[start:end]))
                     meanings.append(phrase.meaning)

@@ -50,7 +50,7 @@ def _check_opinions(scores: Scores) -> None:
     if not (
         opinions.requests.shape == scores.ratings.shape
         and opinions.meanings.shape[:-1] == opinions.said.shape == rows.shape
-        and np.isfinite([rows["rating"], rows["fit"]]).all()
+        and np.isfinite([rows["rating"], rows["fit"], rows["clarity"]]).all()
         and (np.diff(rows["sentence"]) >= 0).all()
         and _points_into(rows["theme"] + 1, len(opinions.themes) + 1)
         and _points_into(rows["sentence"], len(scores.ratings))

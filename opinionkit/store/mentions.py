@@ -32,7 +32,8 @@ ROW = np.dtype(
     ]
 )
 """`start` and `end` are the term's offsets in the sentence, or failing that the phrase's. `aspect`
-is the theme, or -1, and `whole` marks a verdict on the whole. The last three are the opinion's."""
+is the theme, or -1, and `whole` marks a verdict on the whole. `fit` is high for an opinion that
+clearly means its theme, and 0 where that is unknown."""
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,16 @@ from opinionkit import Document, Phrase
 from opinionkit_corpora import SentenceSpan, read_documents
 
 LABELS = Path(__file__).parents[2] / "plugins" / "training" / "labels"
-SAMPLES = {"hotels": 600, "airlines": 600, "apps-health": 1200, "clothing": 500, "employers": 400}
+TUNED_ON = {"hotels": 600, "airlines": 600, "apps-health": 1200, "clothing": 500, "employers": 400}
+HELD_OUT = {
+    "restaurants-zomato": 600,
+    "apps-uber": 1200,
+    "courses": 1200,
+    "airports": 350,
+    "airline-seats": 400,
+}
+SAMPLES = TUNED_ON | HELD_OUT
+"""How many reviews of each domain."""
 WHOLES = {"hotel", "place", "course", "restaurant", "it", "they"}
 FEWEST_RATED = 30
 SETTINGS = {"compute.workers": 1}
@@ -160,7 +169,7 @@ def ratings():
 
 def coverage():
     rows = []
-    for domain in SAMPLES:
+    for domain in HELD_OUT:
         run = run_of(domain)
         negative = [
             {it.theme for it in each.opinions}
@@ -191,11 +200,11 @@ def requests():
 
 
 def quotes():
-    """To be judged by reading: four quotes for each of a domain's ten first complaints."""
-    for domain in SAMPLES:
-        for complaint in run_of(domain).summarize(top=10, examples=4).criticised:
-            for quote in complaint.examples:
-                print(domain, complaint.aspect, " ".join(quote.text.split()), sep=" | ")
+    """To be judged by reading: a domain's first 40, at up to four for each complaint."""
+    for domain in HELD_OUT:
+        complaints = run_of(domain).summarize(top=30, examples=4).criticised
+        for theme, text in [(it.aspect, q.text) for it in complaints for q in it.examples][:40]:
+            print(domain, theme, " ".join(text.split()), sep=" | ")
 
 
 def rises():

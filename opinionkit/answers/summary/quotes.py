@@ -11,6 +11,10 @@ from opinionkit.engine.opinions import Rows
 
 _EASY_LENGTH = 80
 """In characters. Much shorter says little, and much longer is about other things too."""
+_LEAST_FIT, _LEAST_STRENGTH = 0.6, 0.5
+"""Below either, an opinion is quoted only if there is no other."""
+_PLAIN_STRENGTH = 1.3
+"""A stronger opinion is no better evidence."""
 _MAX_OVERLAP = 0.4
 _CANDIDATES_PER_QUOTE = 30
 
@@ -38,6 +42,10 @@ class Quote:
 def quotes(index: Index, mentions: Rows, wanted: int, favour: Floats) -> list[Quote]:
     """Each from another review, and none much like an earlier one. `favour` adds to the merit."""
     merit = _merit(index, mentions) + favour
+    fits = mentions["fit"]
+    doubtful = (fits != 0) & ((fits < _LEAST_FIT) | (_strengths(index, mentions) < _LEAST_STRENGTH))
+    if not doubtful.all():
+        merit[doubtful] = -np.inf
     chosen: list[Quote] = []
     taken: dict[int, set[str]] = {}
     for at in np.argsort(-merit, kind="stable")[: wanted * _CANDIDATES_PER_QUOTE]:
@@ -76,7 +84,8 @@ def _merit(index: Index, mentions: Rows) -> Floats:
     merit: Floats = 2 * sureness - 0.5 * np.abs(np.log(lengths / _EASY_LENGTH)) + 0.6 * (said > 0)
     first, last = (np.searchsorted(index.mentioned, sentences, side) for side in ("left", "right"))
     merit -= 0.3 * np.log(np.maximum(last - first, 1))
-    merit += 2 * mentions["fit"] - 2 * mentions["turned"]
+    strengths = _strengths(index, mentions).clip(0, _PLAIN_STRENGTH)
+    merit += mentions["fit"] * (3 + 2 * strengths) - 3 * mentions["turned"]
     merit[sureness == 0] = -np.inf  # Somebody has labelled it otherwise.
     # Only the best sentence for each word gains from that word's being common.
     order = np.argsort(-merit, kind="stable")
@@ -84,6 +93,13 @@ def _merit(index: Index, mentions: Rows) -> Floats:
     if (named := words > 0).any():
         merit[order[firsts[named]]] += 0.6 * np.sqrt(counts[named] / counts[named].max())
     return merit
+
+
+def _strengths(index: Index, mentions: Rows) -> Floats:
+    """The weaker of the opinion and its sentence. The stars can make one sure, but not strong."""
+    ratings = np.array([mentions["rating"], index.scores.ratings[mentions["sentence"]]])
+    strengths: Floats = (ratings * mentions["sign"]).min(axis=0)
+    return strengths
 
 
 def _trigrams(text: str) -> set[str]:

@@ -14,8 +14,9 @@ from opinionkit.text.vocabulary import Vocabulary
 def mentions_of(opinions: Opinions, terms: Sequence[str], language: Language) -> Mentions:
     """A row for each opinion. `terms` has their targets as they were typed."""
     given, rows = opinions.rows, np.zeros(len(opinions.rows), ROW)
-    for column in ("sentence", "rating", "phrase", "fit", "turned"):
+    for column in ("sentence", "rating", "phrase", "turned"):
         rows[column] = given[column]
+    rows["fit"] = (given["fit"] + given["clarity"]) / 2
     rows["aspect"], rows["sign"] = given["theme"], np.sign(given["rating"])
     rows["start"], rows["end"] = np.where(given["term"][:, 1:], given["term"], given["phrase"]).T
     rows["whole"] = np.array([*(it.is_overall for it in opinions.themes), False])[given["theme"]]

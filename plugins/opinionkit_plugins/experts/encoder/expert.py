@@ -40,7 +40,7 @@ class Encoder(Expert):
         """`tiny` is the fastest. `large` adapts RoBERTa, which it downloads, and finds no words."""
         mild_share: float = Field(0.7, ge=0, le=1)
         """Where `other` ends: how far mild remarks, wishes and telling facts count as opinions."""
-        request_threshold: float = Field(0.3, gt=0, lt=1)
+        request_threshold: float = Field(0.15, gt=0, lt=1)
         """From what probability a sentence counts as a request."""
         pretrained: str = ROBERTA
         """For `large`, the folder of a copy of this model, if it cannot be downloaded."""
