@@ -23,16 +23,18 @@ from opinionkit import Document, Phrase
 from opinionkit_corpora import SentenceSpan, read_documents
 
 LABELS = Path(__file__).parents[2] / "plugins" / "training" / "labels"
-TUNED_ON = {"hotels": 600, "airlines": 600, "apps-health": 1200, "clothing": 500, "employers": 400}
-HELD_OUT = {
-    "restaurants-zomato": 600,
-    "apps-uber": 1200,
-    "courses": 1200,
-    "airports": 350,
-    "airline-seats": 400,
+RATED = {"domains/hotels": 600, "domains/airlines": 600}
+APPS = "domains/apps-health"
+UNTUNED = {
+    "domains/restaurants-mcdonalds": 900,
+    "domains/apps-threads": 1500,
+    "domains/airline-lounges": 350,
+    "reviews/electronics": 500,
+    "reviews/books": 300,
 }
-SAMPLES = TUNED_ON | HELD_OUT
-"""How many reviews of each domain."""
+"""No threshold was chosen on these."""
+SAMPLES = RATED | {APPS: 1200} | UNTUNED
+"""How many reviews of each source."""
 WHOLES = {"hotel", "place", "course", "restaurant", "it", "they"}
 FEWEST_RATED = 30
 SETTINGS = {"compute.workers": 1}
@@ -64,8 +66,8 @@ def sample(domain):
     """Of the reviews that no network learned from: their rows, and documents that hold no more
     than a user's would."""
     labels = (line for file in LABELS.glob("*.jsonl") for line in file.read_text().splitlines())
-    learned = {it["id"] for it in map(json.loads, labels) if it["source"] == f"domains/{domain}"}
-    path = data_folder() / "domains" / f"{domain}.jsonl.gz"
+    learned = {it["id"] for it in map(json.loads, labels) if it["source"] == domain}
+    path = data_folder() / f"{domain}.jsonl.gz"
     rows = {it["id"]: it for it in map(json.loads, gzip.decompress(path.read_bytes()).splitlines())}
     unseen = [it for it in read_documents(path) if it.id not in learned and it.text.strip()]
     random.Random(0).shuffle(documents := sorted(unseen, key=lambda it: it.id))
@@ -159,7 +161,7 @@ def correlations(domain):
 
 
 def ratings():
-    found = correlations("hotels") | correlations("airlines")
+    found = {name: it for domain in RATED for name, it in correlations(domain).items()}
     rows = [[name, str(count), f"{value:.2f}"] for name, (count, value) in found.items()]
     mean = np.mean([value for _, value in found.values()])
     print_table(
@@ -169,7 +171,7 @@ def ratings():
 
 def coverage():
     rows = []
-    for domain in HELD_OUT:
+    for domain in UNTUNED:
         run = run_of(domain)
         negative = [
             {it.theme for it in each.opinions}
@@ -187,9 +189,9 @@ def requests():
     def flag_scores(found, marked):
         return scores(np.logical_and(found, marked).sum(), sum(found), sum(marked))
 
-    items, (rows, _) = gold("semeval19-forum.dev"), sample("apps-health")
+    items, (rows, _) = gold("semeval19-forum.dev"), sample(APPS)
     in_forum = [it.request for it in fit(as_sentences(items)).sentences()]
-    in_reviews = [any(it.request for it in own) for _, own in run_of("apps-health").by_document()]
+    in_reviews = [any(it.request for it in own) for _, own in run_of(APPS).by_document()]
     print_scores(
         "Requests",
         {
@@ -201,7 +203,7 @@ def requests():
 
 def quotes():
     """To be judged by reading: a domain's first 40, at up to four for each complaint."""
-    for domain in HELD_OUT:
+    for domain in UNTUNED:
         complaints = run_of(domain).summarize(top=30, examples=4).criticised
         for theme, text in [(it.aspect, q.text) for it in complaints for q in it.examples][:40]:
             print(domain, theme, " ".join(text.split()), sep=" | ")
@@ -210,7 +212,7 @@ def quotes():
 def rises():
     """How often a summary shows any rise once the dates are shuffled, so that none is real."""
     rows = []
-    for domain in ("hotels", "airlines"):
+    for domain in RATED:
         run, chance, shown = fit(sample(domain)[1]), np.random.default_rng(0), []
         for _ in range(400):
             chance.shuffle(run._index.days)
@@ -286,7 +288,7 @@ def cost():
             opinionkit.fit(documents, overrides=settings).save(Path(folder, "run"))
         return time.process_time() - start
 
-    documents = sample("hotels")[1][:200]
+    documents = sample("domains/hotels")[1][:200]
     seconds(documents[:5])
     with mock.patch("opinionkit_plugins.experts.encoder.decoding._opinions") as decode:
         decode.return_value = np.zeros(0, int), np.zeros((0, 133))

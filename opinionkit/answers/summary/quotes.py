@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from opinionkit.answers.themes.scope import Index
 from opinionkit.base.scale import Floats
@@ -11,8 +12,7 @@ from opinionkit.engine.opinions import Rows
 
 _EASY_LENGTH = 80
 """In characters. Much shorter says little, and much longer is about other things too."""
-_LEAST_FIT, _LEAST_STRENGTH = 0.6, 0.5
-"""Below either, an opinion is quoted only if there is no other."""
+_CLEAR_FIT, _NEAR_THE_BEST, _LEAST_STRENGTH = 0.7, 0.9, 0.5
 _PLAIN_STRENGTH = 1.3
 """A stronger opinion is no better evidence."""
 _MAX_OVERLAP = 0.4
@@ -42,9 +42,9 @@ class Quote:
 def quotes(index: Index, mentions: Rows, wanted: int, favour: Floats) -> list[Quote]:
     """Each from another review, and none much like an earlier one. `favour` adds to the merit."""
     merit = _merit(index, mentions) + favour
-    fits = mentions["fit"]
-    doubtful = (fits != 0) & ((fits < _LEAST_FIT) | (_strengths(index, mentions) < _LEAST_STRENGTH))
-    if not doubtful.all():
+    if (doubtful := _doubtful(index, mentions)).all():
+        wanted = min(wanted, 1)
+    else:
         merit[doubtful] = -np.inf
     chosen: list[Quote] = []
     taken: dict[int, set[str]] = {}
@@ -93,6 +93,15 @@ def _merit(index: Index, mentions: Rows) -> Floats:
     if (named := words > 0).any():
         merit[order[firsts[named]]] += 0.6 * np.sqrt(counts[named] / counts[named].max())
     return merit
+
+
+def _doubtful(index: Index, mentions: Rows) -> NDArray[np.bool_]:
+    """Weak, or further from the theme than its best are. With no meanings there is no telling."""
+    fits = mentions["fit"]
+    least_fit = min(_CLEAR_FIT, _NEAR_THE_BEST * fits.max(initial=0))
+    weak = _strengths(index, mentions) < _LEAST_STRENGTH
+    doubtful: NDArray[np.bool_] = (fits != 0) & ((fits < least_fit) | weak)
+    return doubtful
 
 
 def _strengths(index: Index, mentions: Rows) -> Floats:
