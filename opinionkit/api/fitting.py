@@ -53,7 +53,7 @@ def fit(
     annotations = with_labels(labels, experiment.parts, experiment.gold) if labels else None
     fitted = experiment.fit(annotations=annotations)
     scores, filer = fitted.scores, fitted.model.filer
-    chosen = given or discover(scores.opinions, scores.terms(), filer)
+    chosen = given or discover(scores, filer)
     scores = replace(scores, opinions=filer.file(scores.opinions, chosen))
     model, phrases = replace(fitted.model, themes=chosen), experiment.phrases(resolved)
     tables = Tables(resolved, fitted.record, scores, experiment.language)

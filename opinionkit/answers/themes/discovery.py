@@ -9,6 +9,7 @@ import numpy as np
 from opinionkit.config.themes import OVERALL, Theme
 from opinionkit.engine.filing import Filer, closest
 from opinionkit.engine.opinions import Opinions, unit
+from opinionkit.engine.results import Scores
 
 FEWEST, MOST = 10, 30
 """Themes, where the opinions allow so many."""
@@ -29,18 +30,20 @@ _WHOLE_SHARE = 0.2
 """A noun names the thing reviewed if this share of its uses are verdicts on the whole."""
 
 
-def discover(opinions: Opinions, terms: list[str], filer: Filer) -> tuple[Theme, ...]:
-    """`terms` has each opinion's target as it was typed."""
+def discover(scores: Scores, filer: Filer) -> tuple[Theme, ...]:
+    opinions = scores.opinions
     if not len(opinions.rows):
         return (Theme(OVERALL),)
     if not filer.by_meaning:
-        return _by_words(opinions, terms, filer)
-    return _by_meaning(opinions.take(slice(None, None, len(terms) // _SAMPLE + 1)), filer)
+        return _by_words(opinions, scores.terms(), filer)
+    sample = opinions.take(slice(None, None, len(opinions.rows) // _SAMPLE + 1))
+    products = {document.product.lower() for document in scores.documents if document.product}
+    return _by_meaning(sample, _names(sample, products, filer), filer)
 
 
-def _by_meaning(opinions: Opinions, filer: Filer) -> tuple[Theme, ...]:
+def _by_meaning(opinions: Opinions, names: list[str], filer: Filer) -> tuple[Theme, ...]:
     """Group the opinions under the nearest name, and merge the groups that mean the same."""
-    names, headings = _names(opinions, filer), {heading.name for heading in filer.headings}
+    headings = {heading.name for heading in filer.headings}
     group, fits = closest(opinions.meanings, filer.embed(names))
     # Complaints are fewer than praise, and matter at least as much.
     sides = (opinions.rows["rating"] > 0).astype(np.intp)
@@ -65,7 +68,7 @@ def _by_meaning(opinions: Opinions, filer: Filer) -> tuple[Theme, ...]:
     return tuple(Theme(names[own[0]], "", tuple(names[it] for it in own)) for own in groups)
 
 
-def _names(opinions: Opinions, filer: Filer) -> list[str]:
+def _names(opinions: Opinions, products: set[str], filer: Filer) -> list[str]:
     """`OVERALL`, and the headings and the corpus's terms that some opinions clearly mean."""
     key, least = filer.vocabulary.key, _NAME_SHARE * len(opinions.rows)
     spellings: dict[str, str] = {}
@@ -73,7 +76,7 @@ def _names(opinions: Opinions, filer: Filer) -> list[str]:
         spellings.setdefault(key(name), name)
     heading_count = len(spellings)
     uses, words = Counter(opinions.about), filer.language.words
-    vague = {"", *words("function_words"), *words("aspect_stop_nouns")}
+    vague = {"", *products, *words("function_words"), *words("aspect_stop_nouns")}
     terms = [term for term, count in uses.most_common() if term not in vague and count > least]
     for term in sorted(terms, key=lambda it: len(it.split())):
         # "Signal strength" says no more than "signal".
