@@ -142,9 +142,8 @@ def _print_opinion(heading: str, opinion: "AspectOpinion") -> None:
     style = STYLES[Polarity.NEGATIVE if opinion.strength < 0 else Polarity.POSITIVE]
     figures = f"  {counted(opinion.reviews, 'review')} ({percent(opinion.share)}), "
     if impact := opinion.impact:
-        figures += "impact {:z.2f} stars ({:z.2f} to {:z.2f})".format(
-            impact.stars, *impact.interval
-        )
+        low, high = impact.interval
+        figures += f"impact {impact.stars:z.2f} stars ({low:z.2f} to {high:z.2f})"
     else:
         figures += f"strength {opinion.strength:+.2f}"
     out.print(Text.assemble((printable(heading), f"bold {style}"), figures))

@@ -60,6 +60,11 @@ def test_new_text_is_explained_as_it_is_predicted(sample_run):
     first, _ = explanations = sample_run.model.explain(document)
     assert [each.sentence for each in explanations] == sample_run.model.predict(document)
     assert first.contributions["label:document"] < 0
+    assert [it.text for it in first.deciding] == ["not very good"]
+
+
+def test_a_lexicons_phrase_has_its_negators_and_intensifiers():
+    [first] = opinionkit.load(preset="classic").explain("The lid is not very good.")
     [phrase] = next(f.phrases for f in first.findings if f.expert == "socal")
     assert (phrase.text, phrase.negators, phrase.intensifiers) == ("good", ["not"], ["very"])
     assert [first.sentence.text[slice(*span)] for span in phrase.spans] == ["good"]
@@ -81,7 +86,7 @@ def test_a_whole_sentence_verdict_is_traced_to_its_words(counting):
 @pytest.mark.parametrize(
     ("text", "polarity", "reason"),
     [
-        ("It is yay.", "positive", "leans far enough"),
+        ("It is yay.", "positive", "takes a clear side"),
         ("It is blue.", "other", "too faint"),
         ("It is reportedly yay.", "other", "doubtful that this is an opinion"),
     ],
@@ -93,9 +98,9 @@ def test_the_polarity_has_a_reason(counting, text, polarity, reason):
 
 
 def test_the_command_explains_a_sentence_of_a_run(cli, run_folder):
-    shown = cli("explain", run_folder, "--document", "r27", "--index", 0).stdout
+    shown = cli("explain", run_folder, "--document", "r27", "--index", 0, "--details").stdout
     assert "The charger is not working." in shown
-    assert "negator: not" in shown
+    assert "“not working”" in shown
     assert "= rating" in shown
     assert "another one" not in shown
     explanations = json.loads(cli("explain", run_folder, "--document", "r27", "--json").stdout)
@@ -115,14 +120,14 @@ def test_learned_words_are_listed_and_exported_safely(cli, counting, tmp_path):
     ]
 
 
-def test_a_run_learns_the_words_of_its_domain():
+def test_classic_learns_the_words_of_its_domain():
     endings = {1: "went all zorpy", 5: "stayed quite blim"}
-    run = opinionkit.fit(
+    reviews = (
         Document(f"{stars}-{n}", f"The {thing} {ending}.", stars)
         for stars, ending in endings.items()
         for n, thing in enumerate(["lid", "case", "box", "cable", "plug"] * 12)
     )
-    learned = run.model.learned()
+    learned = opinionkit.fit(reviews, "classic").model.learned()
     assert sum(phrase.rating for phrase in learned if "zorpy" in phrase.text) < 0
     assert sum(phrase.rating for phrase in learned if "blim" in phrase.text) > 0
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from opinionkit import Document, Polarity, fit, tag
+from opinionkit import Document, Polarity, fit, load, tag
 from opinionkit_corpora import (
     OpinionTag,
     SentenceSpan,
@@ -19,6 +19,11 @@ BRACKETS = {"OPINION_SEG": "[]", "OPINION_SRC": "<>", "OPINION_OPR": "{}"}
 @pytest.fixture(scope="module")
 def model(sample_run):
     return sample_run.model
+
+
+@pytest.fixture(scope="module")
+def classic():
+    return load(preset="classic")
 
 
 def drawn(text, spans, start, end):
@@ -60,15 +65,19 @@ def spans_of(document, wanted):
         "[<>I called them about the awful noise.]",
     ],
 )
-def test_segments_holders_and_operators(model, drawing):
+def test_segments_holders_and_operators(classic, drawing):
     text = drawing.translate(str.maketrans("", "", "[]<>{}"))
-    (tagged,) = tag(text, model)
+    (tagged,) = tag(text, classic)
     assert drawn(text, tagged.opinions, 0, len(text)) == drawing
 
 
-def test_attitudes_follow_the_model_and_keywords_keep_their_polarity(model):
-    (tagged,) = tag("It came on Tuesday. The lid is not good. It is terrible.", model)
-    assert spans_of(tagged, OpinionTag.KEYWORD) == [("good", "POS"), ("terrible", "NEG")]
+@pytest.mark.parametrize(
+    ("preset", "negated"), [("default", ("not good", "NEG")), ("classic", ("good", "POS"))]
+)
+def test_attitudes_follow_the_model_and_keywords_keep_their_polarity(preset, negated):
+    text = "It came on Tuesday. The lid is not good. It is terrible."
+    (tagged,) = tag(text, load(preset=preset))
+    assert spans_of(tagged, OpinionTag.KEYWORD) == [negated, ("terrible", "NEG")]
     assert spans_of(tagged, OpinionTag.SENTENCE)[-2:] == [
         ("The lid is not good.", "NSP"),
         ("It is terrible.", "NSP"),
