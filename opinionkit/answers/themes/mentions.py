@@ -20,16 +20,23 @@ def mentions_of(opinions: Opinions, terms: Sequence[str], language: Language) ->
     rows["aspect"], rows["sign"] = given["theme"], np.sign(given["rating"])
     rows["start"], rows["end"] = np.where(given["term"][:, 1:], given["term"], given["phrase"]).T
     rows["whole"] = np.array([*(it.is_overall for it in opinions.themes), False])[given["theme"]]
-    numbers = {"": 0}
-    for column, texts in (("said", opinions.said.tolist()), ("term", terms)):
-        spellings = _commonest_spellings(texts, Vocabulary(language, synonyms=False).key)
-        rows[column] = [numbers.setdefault(spellings[text], len(numbers)) for text in texts]
-    # A turned opinion's words say the opposite, and "not a" says nothing by itself.
     empty = language.words("function_words") | language.words("negators")
-    telling = np.array([not empty.issuperset(text.split()) for text in numbers])
-    rows["said"] *= telling[rows["said"]] & ~given["turned"]
+    phrases = {text: _trimmed(text, empty) for text in set(opinions.said)}
+    numbers, key = {"": 0}, Vocabulary(language, synonyms=False).key
+    for column, texts in (("said", [phrases[it] for it in opinions.said]), ("term", terms)):
+        spellings = _commonest_spellings(texts, key)
+        rows[column] = [numbers.setdefault(spellings[text], len(numbers)) for text in texts]
+    rows["said"][given["turned"]] = 0  # Its words say the opposite.
     forms = [list(dict.fromkeys([it.name, *it.examples])) for it in opinions.themes]
     return Mentions(rows, forms, list(numbers))
+
+
+def _trimmed(phrase: str, empty: frozenset[str]) -> str:
+    """Without a loose end, as in "unhelpful and". Nothing is left of "not a"."""
+    words = phrase.split()
+    while words and words[-1] in empty:
+        words.pop()
+    return " ".join(words).rstrip(",")
 
 
 def _commonest_spellings(texts: Sequence[str], key: Callable[[str], str]) -> dict[str, str]:

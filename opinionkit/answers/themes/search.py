@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,8 @@ from opinionkit.text.language import Language
 from opinionkit.text.vocabulary import Vocabulary
 
 MAX_QUESTION_LENGTH = 500
-_SYNONYM = 0.7
-"""The cosine from which two names mean the same."""
+_RELATED, _SYNONYM = 0.45, 0.7
+"""Cosines between two names."""
 _WORD = re.compile(r"\w+")
 _SPACED = r"[^\W\u2e80-\u9fff]"
 """A letter of a script that puts spaces between its words."""
@@ -44,8 +45,9 @@ def search(scope: Scope, question: str, filer: Callable[[], Filer]) -> Found:
     name, opinions = " ".join(words), index.scores.opinions
     theme = _named(scope, typed, words, synonyms=not opinions.meanings.size)
     if theme == NO_THEME and len(opinions.rows):
-        theme = _meant(scope, name, filer())
-        if theme == NO_THEME and len(rows := _filed_under(scope, name, filer())):
+        rows = _filed_under(scope, name, filer())
+        theme = _meant(scope, name, rows, filer())
+        if theme == NO_THEME and len(rows):
             return Found(name, [name], rows)
     if theme == NO_THEME:
         return Found(name, [], _sentences_with(words, scope))
@@ -69,11 +71,19 @@ def _named(scope: Scope, typed: list[str], words: list[str], synonyms: bool) -> 
     return NO_THEME
 
 
-def _meant(scope: Scope, name: str, filer: Filer) -> int:
-    """The theme of which the words are another name, if there is one."""
-    named = [(it, n) for n, forms in enumerate(scope.index.mentions.forms) for it in forms]
-    cosines = filer.embed([form for form, _ in named]) @ filer.embed([name])[0]
-    return named[cosines.argmax()][1] if cosines.max(initial=0) >= _SYNONYM else NO_THEME
+def _meant(scope: Scope, name: str, rows: Rows, filer: Filer) -> int:
+    """The theme of which the words are another name, if there is one.
+
+    The more of a theme's opinions are among the words' own `rows`, the less alike they need be.
+    """
+    forms = scope.index.mentions.forms
+    owners = np.repeat(np.arange(len(forms)), [*map(len, forms)])
+    cosines = filer.embed([*chain.from_iterable(forms)]) @ filer.embed([name])[0]
+    own, every = (
+        np.bincount(it["aspect"] + 1, minlength=len(forms) + 1) for it in (rows, scope.mentions)
+    )
+    likeness = cosines + (own / every.clip(1))[owners + 1] * (cosines >= _RELATED)
+    return int(owners[likeness.argmax()]) if likeness.max(initial=0) >= _SYNONYM else NO_THEME
 
 
 def _filed_under(scope: Scope, name: str, filer: Filer) -> Rows:
