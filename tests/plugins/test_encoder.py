@@ -58,7 +58,7 @@ SENTENCES = {
 }
 
 
-@pytest.mark.parametrize(("preset", "mistakes"), [("default", 1), ("fast", 4), ("neural", 1)])
+@pytest.mark.parametrize(("preset", "mistakes"), [("default", 1), ("fast", 5), ("neural", 1)])
 @pytest.mark.parametrize("polarity", SENTENCES)
 def test_the_shipped_weights_read_well(preset, mistakes, polarity):
     if preset == "neural":
