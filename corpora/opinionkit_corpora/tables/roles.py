@@ -14,7 +14,7 @@ from opinionkit_corpora.values.ratings import RawRating
 # The product goes before the rating, which may be its average. Words that suit no other role are
 # left for the text.
 _ORDER = ("id", "product", "date", "rating", "recommendation", "polarity", "title", "topic")
-_ROW_NUMBERS = ("1", "index", "unnamed0")
+_ROW_NUMBERS = ("1", "unnamed0", "index")
 
 
 class Roles:
@@ -238,7 +238,8 @@ class Roles:
 
     def _counts_rows(self, name: str) -> bool:
         sample = self._profiles[name].sample
-        return names.plain_name(name) in _ROW_NUMBERS and any(
+        is_first = name == next(iter(self._profiles))
+        return (is_first and names.plain_name(name) in _ROW_NUMBERS) and any(
             all(cell == str(row - start) for row, cell in sample.items()) for start in (0, 1)
         )
 

@@ -3,7 +3,7 @@
 REASONS = {
     "clear": "It takes a clear side.",
     "weak": "It is too faint or too divided to take a side.",
-    "objective": "It leans one way, but it is doubtful that this is an opinion at all.",
+    "objective": "It leans one way, but is too mixed or too factual to count.",
     "annotated": "By itself it would not take this side; your own labels decided it.",
 }
 

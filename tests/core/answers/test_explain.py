@@ -88,7 +88,7 @@ def test_a_whole_sentence_verdict_is_traced_to_its_words(counting):
     [
         ("It is yay.", "positive", "takes a clear side"),
         ("It is blue.", "other", "too faint"),
-        ("It is reportedly yay.", "other", "doubtful that this is an opinion"),
+        ("It is reportedly yay.", "other", "too mixed or too factual to count"),
     ],
 )
 def test_the_polarity_has_a_reason(counting, text, polarity, reason):
