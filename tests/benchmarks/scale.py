@@ -218,7 +218,7 @@ def cold(runs):
 
 def second(runs):
     first = runs.cold.seconds
-    change = f"model.sparsity={2 * load_config().model.sparsity}"
+    change = f"model.significance={2 * load_config().model.significance}"
     run = runs.fit(runs.standard, "--set", change, cache=runs.standard_cache)
     seconds = runs.shown("Standard, second run", run).seconds
     for name, reference in (("the bare parse", runs.bare), ("the cold run", first)):

@@ -158,7 +158,7 @@ def test_spans_are_those_that_a_slow_reading_of_the_tags_finds(seed):
             elif inside:
                 expected.append([row, place, place])
 
-    spans = decoding._spans(tokens, layout.TERM, continues, at_least_one=False)
+    spans = decoding._spans(tokens, layout.TERM, continues, 0.5, at_least_one=False)
 
     assert np.column_stack(spans[:3]).tolist() == expected
     for mean, (row, first, last) in zip(spans.means, expected, strict=False):
