@@ -1,5 +1,6 @@
 """The labels, joined with the text that they point into."""
 
+import csv
 import gzip
 import json
 import os
@@ -16,6 +17,9 @@ LABELS = Path(__file__).parent / "labels"
 WRITTEN = Path(__file__).parent / "written"
 HELD_OUT = ("grades-49", "grades-50", "grades-51", "grades-52", "opinions-28")
 """No network learns from these sheets, so that the combiner can be fitted on them."""
+
+CHINESE = "chinese/ChnSentiCorp_htl_all"
+"""Its rows' numbers serve as ids, and two or four stars stand for its labels."""
 
 MIXED, UNREADABLE = "m", "x"
 
@@ -48,6 +52,12 @@ def data_folder() -> Path:
 
 @cache
 def reviews_of(source: str) -> dict[str, dict[str, Any]]:
+    if source == CHINESE:
+        with (data_folder() / f"{source}.csv").open(encoding="utf-8", newline="") as file:
+            return {
+                str(n): {"id": str(n), "text": it["review"], "rating": 2 + 2 * int(it["label"])}
+                for n, it in enumerate(csv.DictReader(file), 1)
+            }
     with gzip.open(data_folder() / f"{source}.jsonl.gz", "rt", encoding="utf-8") as lines:
         return {review["id"]: review for review in map(json.loads, lines)}
 

@@ -22,4 +22,4 @@ def gold_sentences() -> set[str]:
 
 
 def letters(text: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", text.lower())
+    return "".join(filter(str.isalnum, text.lower()))

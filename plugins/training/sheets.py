@@ -4,6 +4,7 @@
     python -m training.sheets collect opinions-70 ANSWERS.txt
 
 A sheet's reviews follow from its name and from the labels so far, so collect each before the next.
+One named for a language, such as `ja-02`, is an opinion sheet in that language.
 """
 
 import json
@@ -15,10 +16,25 @@ from string import ascii_lowercase
 from typing import Any
 
 from opinionkit import Sentence, analyse
-from training.examples import LABELS, Span, data_folder, labelled_reviews, read_answer, reviews_of
+from training.examples import (
+    CHINESE,
+    LABELS,
+    Span,
+    data_folder,
+    labelled_reviews,
+    read_answer,
+    reviews_of,
+)
 from training.gold import gold_sentences, letters
 
-_SENTENCES = {"grades": 900, "opinions": 600}
+_FOREIGN = {
+    "es": ["languages/es-movies-muchocine"],
+    "fr": ["languages/fr-apps-health", "languages/fr-insurance"],
+    "id": ["languages/id-products"],
+    "ja": ["languages/ja-hotels"],
+    "zh": [CHINESE],
+}
+_SENTENCES = {"grades": 900, "opinions": 600} | dict.fromkeys(_FOREIGN, 2200)
 _LONGEST_REVIEW = 20
 
 
@@ -26,14 +42,14 @@ def drawn(name: str) -> list[tuple[str, dict[str, Any], list[Sentence]]]:
     """New reviews, evenly over domains and stars. None shares a sentence with gold data."""
     done = {letters(it["text"]) for it in labelled_reviews(path.stem for path in LABELS.iterdir())}
     gold, chance = gold_sentences(), random.Random(name)
-    files = [*data_folder().glob("reviews/*.gz"), *data_folder().glob("domains/*.gz")]
-    sources = [f"{it.parent.name}/{it.name.partition('.')[0]}" for it in sorted(files)]
+    kind = name.partition("-")[0]
     strata = [
-        (source, [it for it in reviews_of(source).values() if round(it["rating"]) == stars])
-        for source in [*sources, "reviews-skewed/music"]
+        (source, alike)
+        for source in _FOREIGN.get(kind) or _english_sources()
         for stars in range(1, 6)
+        if (alike := [it for it in reviews_of(source).values() if round(it["rating"]) == stars])
     ]
-    found, wanted = [], _SENTENCES[name.partition("-")[0]]
+    found, wanted = [], _SENTENCES[kind]
     for source, reviews in cycle(chance.sample(strata, len(strata))):
         review = chance.choice(reviews)
         sentences = list(analyse([review["text"] or ""], needs="sentences").sentences())
@@ -47,6 +63,12 @@ def drawn(name: str) -> list[tuple[str, dict[str, Any], list[Sentence]]]:
     return found
 
 
+def _english_sources() -> list[str]:
+    files = [*data_folder().glob("reviews/*.gz"), *data_folder().glob("domains/*.gz")]
+    sources = [f"{it.parent.name}/{it.name.partition('.')[0]}" for it in sorted(files)]
+    return [*sources, "reviews-skewed/music"]
+
+
 def draw(name: str, sheet: Path) -> None:
     with sheet.open("x", encoding="utf-8") as file:
         for number, (source, review, sentences) in enumerate(drawn(name), 1):
@@ -57,7 +79,7 @@ def draw(name: str, sheet: Path) -> None:
 
 def collect(name: str, answers: Path) -> None:
     given: dict[str, str] = {}
-    with_opinions = name.startswith("opinions")
+    with_opinions = not name.startswith("grades")
     for line in filter(None, answers.read_text("utf-8").splitlines()):
         first, _, rest = line.partition(" ")
         given |= {first: rest} if with_opinions else {first + it[0]: it[1:] for it in rest.split()}
