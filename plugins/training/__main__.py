@@ -7,14 +7,14 @@ from collections.abc import Callable
 from opinionkit import cache_folder
 from opinionkit_plugins.experts.encoder.expert import FOLDER
 from training import combiner
-from training.encoder import large, small, tiny, word_vectors
+from training.encoder import large, multilingual, small, tiny, word_vectors
 
 _WORK = cache_folder() / "training"
 _WORDS = FOLDER / "words.npz"
 
 
 def _fit_presets() -> None:
-    for preset in ("default", "fast", "embeddings", "neural"):
+    for preset in ("default", "fast", "embeddings", "neural", "multilingual"):
         combiner.fit(preset)
 
 
@@ -23,6 +23,9 @@ _STAGES: dict[str, Callable[[], None]] = {
     "small": lambda: small.build(_WORK / "small.pt", _WORDS, FOLDER / "small.onnx"),
     "tiny": lambda: tiny.build(_WORK / "tiny.pt", _WORDS, FOLDER / "tiny.onnx"),
     "large": lambda: large.build(_WORK / "large.pt", FOLDER / "large.onnx"),
+    "multilingual": lambda: multilingual.build(
+        _WORK / "multilingual.pt", _WORDS, FOLDER / "multilingual.onnx"
+    ),
     "combiner": _fit_presets,
 }
 

@@ -83,9 +83,9 @@ def labelled(sheets: Iterable[str]) -> list[Example]:
     ]
 
 
-def written() -> list[Example]:
+def written(folder: str = "") -> list[Example]:
     """The model-written sentences. Each line is an answer as in the guide, a tab, and the text."""
-    lines = (line for path in sorted(WRITTEN.glob("*.tsv")) for line in _lines(path))
+    lines = (line for path in sorted((WRITTEN / folder).glob("*.tsv")) for line in _lines(path))
     return [_written_example(*line.split("\t")) for line in lines]
 
 

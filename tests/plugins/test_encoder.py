@@ -61,9 +61,6 @@ SENTENCES = {
 @pytest.mark.parametrize(("preset", "mistakes"), [("default", 1), ("fast", 5), ("neural", 1)])
 @pytest.mark.parametrize("polarity", SENTENCES)
 def test_the_shipped_weights_read_well(preset, mistakes, polarity):
-    if preset == "neural":
-        pytest.importorskip("safetensors")
-
     results = opinionkit.load(preset=preset).predict(SENTENCES[polarity])
 
     wrong = [it.text for it in results if it.polarity != polarity]
@@ -93,7 +90,7 @@ def test_none_of_those_sentences_was_learned_from():
     folder = Path(__file__).parents[2] / "plugins" / "training" / "written"
     written = {
         line.split("\t")[1]
-        for it in folder.iterdir()
+        for it in folder.rglob("*.tsv")
         for line in it.read_text("utf-8").splitlines()
     }
 

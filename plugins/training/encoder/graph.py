@@ -26,6 +26,7 @@ class Graph:
     def __init__(self, network: Any, calibration: Sequence[Lesson]) -> None:
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
+        self._inputs = [helper.make_tensor_value_info("ids", TensorProto.INT64, ["rows", "tokens"])]
         self._ranges = _input_ranges(network, calibration)
 
     def node(self, kind: str, *sources: Any, **attributes: Any) -> str:
@@ -45,6 +46,11 @@ class Graph:
         tensor.data_location = TensorProto.EXTERNAL
         tensor.external_data.add(key="location", value="model.safetensors")
         self._constants.append(tensor)
+        return name
+
+    def supplied(self, name: str, shape: Iterable[int]) -> str:
+        """One that the expert supplies with each batch, so that it is never copied from disk."""
+        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, list(shape)))
         return name
 
     def look_up(self, table: Any) -> str:
@@ -129,7 +135,7 @@ class Graph:
         graph = helper.make_graph(
             self._nodes,
             path.stem,
-            [helper.make_tensor_value_info("ids", TensorProto.INT64, ["sentences", "tokens"])],
+            self._inputs,
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
             self._constants,
         )

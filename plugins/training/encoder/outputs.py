@@ -17,6 +17,10 @@ class Reader(torch.nn.Module):
         self.tokens = torch.nn.Linear(width, TOKEN_WIDTH)
 
     def forward(self, ids: Any, mask: Any) -> tuple[Any, Any]:
-        states = self.body(ids, mask)[0]
-        mean = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        mean, states = self.states(ids, mask)
         return self.sentence(mean), self.tokens(states)
+
+    def states(self, ids: Any, mask: Any) -> tuple[Any, Any]:
+        """The mean for each sentence, and those of its tokens."""
+        states = self.body(ids, mask)[0]
+        return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True), states

@@ -29,7 +29,7 @@ def teach(
     done = (0, 0)
     if checkpoint.exists():
         done, weights, moments = torch.load(checkpoint)
-        network.load_state_dict(weights)
+        network.load_state_dict(weights, strict=False)
         optimiser.load_state_dict(moments)
     for number in range(done[0], len(passes)):
         steps, recent = batches(passes[number](), batch_size, seed=number), []
@@ -42,7 +42,8 @@ def teach(
             if last or len(recent) == _CHECKPOINT_EVERY:
                 log.info(f"pass {number}, {step + 1}/{len(steps)}: {sum(recent) / len(recent):.3f}")
                 reached, draft = (number + 1, 0) if last else (number, step + 1), f"{checkpoint}~"
-                torch.save((reached, network.state_dict(), optimiser.state_dict()), draft)
+                learned = {name: it for name, it in network.named_parameters() if it.requires_grad}
+                torch.save((reached, learned, optimiser.state_dict()), draft)
                 Path(draft).replace(checkpoint)
                 recent.clear()
 

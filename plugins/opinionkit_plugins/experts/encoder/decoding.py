@@ -45,7 +45,8 @@ def read(network: Network, texts: Sequence[str]) -> list[Reading]:
     for batch in network.run(texts):
         count = len(batch.rows)
         table = np.zeros((count, THEME.stop), np.float32)
-        table[:, : layout.SENTENCE_WIDTH] = SCALE * batch.outputs[0].clip(-30, 30)
+        logits = batch.outputs[0][:, : layout.SENTENCE_WIDTH]
+        table[:, : layout.SENTENCE_WIDTH] = SCALE * logits.clip(-30, 30)
         owners = np.arange(count)
         if len(batch.outputs) > 1:
             rows, opinions = _opinions(batch)
@@ -56,6 +57,14 @@ def read(network: Network, texts: Sequence[str]) -> list[Reading]:
             zip(batch.rows, map(ordered.__getitem__, map(slice, [0, *ends], ends)), strict=True)
         )
     return [readings[row] for row in range(len(texts))]
+
+
+def translate(network: Network, texts: Sequence[str]) -> list[_Values]:
+    """Where each short text lies among the English word vectors."""
+    vectors: dict[int, _Values] = {}
+    for batch in network.run(texts):
+        vectors.update(zip(batch.rows, batch.outputs[0][:, layout.IN_ENGLISH], strict=True))
+    return [vectors[row] for row in range(len(texts))]
 
 
 def softmax(logits: NDArray[np.floating]) -> NDArray[np.floating]:

@@ -1,6 +1,6 @@
 """The expert and its options."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from math import log
 from pathlib import Path
@@ -16,11 +16,12 @@ from opinionkit_plugins.experts.encoder import decoding, layout
 from opinionkit_plugins.experts.encoder.decoding import SCALE, Reading
 from opinionkit_plugins.experts.encoder.meanings import load_meanings
 from opinionkit_plugins.experts.encoder.network import load_network
-from opinionkit_plugins.experts.pretrained import ROBERTA, model_file, require_extra
+from opinionkit_plugins.experts.pretrained import MULTILINGUAL, ROBERTA, model_file
 
 FOLDER = Path(__file__).parents[2] / "data" / "en" / "encoder"
 
 _WORDS = FOLDER / "words.npz"
+_ADAPTED = {"large": ROBERTA, "multilingual": MULTILINGUAL}
 _FLOOR = 2e-3
 """Added to each probability, since the labels are never surer than this."""
 _SURE = 6.0
@@ -29,34 +30,30 @@ _NO_OPINION = layout.GRADES.index(0)
 
 
 class Encoder(Expert):
-    """Reads an English sentence with a fine-tuned network, and finds the words of its opinions."""
+    """Reads a sentence with a fine-tuned network, and finds the words of its opinions."""
 
     name = "encoder"
     needs = "sentences"
     judges_by = "its words"
 
     class Options(opinionkit.Options):
-        network: Literal["tiny", "small", "large"] = "small"
-        """`tiny` is the fastest. `large` adapts RoBERTa, which it downloads, and finds no words."""
+        network: Literal["tiny", "small", "large", "multilingual"] = "small"
+        """`tiny` is the fastest. The last two adapt a model that they download. `large` finds no
+        words, and only `multilingual` reads more than English."""
         mild_share: float = Field(0.7, ge=0, le=1)
         """Where `other` ends: how far mild remarks, wishes and telling facts count as opinions."""
         request_threshold: float = Field(0.15, gt=0, lt=1)
         """From what probability a sentence counts as a request."""
-        pretrained: str = ROBERTA
-        """For `large`, the folder of a copy of this model, if it cannot be downloaded."""
+        pretrained: str = ""
+        """The folder of a copy of the adapted model, in place of the download."""
 
     options: Options
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        if self.options.network == "large":
-            require_extra("neural", ["huggingface_hub", "safetensors"])
-
     def fit(self, corpus: Corpus) -> None:
-        if self.language.code != "en":
+        if self.language.code != "en" and self.options.network != "multilingual":
             raise PluginError(
-                f"The expert 'encoder' knows English only. For {self.language.name}, start from "
-                "the preset `classic` or `paper`."
+                f"The network '{self.options.network}' knows English only. For "
+                f"{self.language.name}, start from the preset `multilingual`, `classic` or `paper`."
             )
         self._files  # noqa: B018 (fetched once here, and not by every worker)
 
@@ -98,18 +95,26 @@ class Encoder(Expert):
 
     def theme_vectors(self, texts: Sequence[str]) -> ArrayLike:
         words = load_meanings(_WORDS)
-        return words.distinctive(np.reshape([*map(words.of, texts)], (-1, layout.MEANING_WIDTH)))
+        vectors = np.reshape([*map(words.of, texts)], (-1, layout.MEANING_WIDTH))
+        if self.options.network == "multilingual":
+            foreign = [row for row, text in enumerate(texts) if not words.knows(text)]
+            translated = self._run(decoding.translate, [texts[row] for row in foreign])
+            vectors[foreign] = np.reshape(translated, (-1, layout.MEANING_WIDTH))
+        return words.distinctive(vectors)
 
     def theme_names(self) -> Sequence[str]:
         return load_meanings(_WORDS).names
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
-        def compute(texts: Sequence[str]) -> list[Reading]:
-            return decoding.read(load_network(*self._files), texts)
+        return self._run(decoding.read, texts)
+
+    def _run(self, decode: Callable[..., list[Any]], texts: Sequence[str]) -> list[Any]:
+        def compute(texts: Sequence[str]) -> list[Any]:
+            return decode(load_network(*self._files), texts)
 
         if self.options.network == "tiny":  # It answers sooner than the cache would.
             return compute(texts)
-        return self.output_cache.get(texts, compute, files=self._files, variant="")
+        return self.output_cache.get(texts, compute, files=self._files, variant=decode.__name__)
 
     def _judge(self, shares: Any) -> list[list[float]]:
         """For each sentence: its mean rating, its log odds for praise, and those for an opinion."""
@@ -127,10 +132,12 @@ class Encoder(Expert):
     @cached_property
     def _files(self) -> tuple[Path, ...]:
         graph = FOLDER / f"{self.options.network}.onnx"
-        if self.options.network != "large":
+        if self.options.network not in _ADAPTED:
             return graph, FOLDER / "tokenizer.json"
-        model = self.options.pretrained
-        find = partial(model_file, model, may_download=model == ROBERTA)
+        own = _ADAPTED[self.options.network]
+        find = partial(
+            model_file, self.options.pretrained or own, may_download=not self.options.pretrained
+        )
         return graph, find("tokenizer.json"), find("model.safetensors")
 
 

@@ -10,6 +10,8 @@ GRADE = slice(0, 8)
 """Logits for each of `GRADES`, and last for a mixed sentence."""
 REQUEST = 8
 SENTENCE_WIDTH = 9
+IN_ENGLISH = slice(9, 9 + MEANING_WIDTH)
+"""Only from `multilingual`: where a short text lies among the English word vectors."""
 
 # For each token.
 TERM, PHRASE = slice(0, 3), slice(3, 6)

@@ -20,11 +20,11 @@ def words_of(text: str) -> list[str]:
 class Meanings:
     def __init__(self, path: Path) -> None:
         with np.load(path) as stored:
-            words = stored["words"].item().decode().split("\n")
+            self.words: list[str] = stored["words"].item().decode().split("\n")
             self._vectors, self._weights = stored["vectors"], stored["weights"].astype(np.float32)
             self.names: list[str] = stored["names"].tolist()
             """What the labels of the training data call their themes, the commonest first."""
-        self._row_of = {word: row for row, word in enumerate(words)}
+        self._row_of = {word: row for row, word in enumerate(self.words)}
         self._word = lru_cache(_REMEMBERED)(self._weighted)
         common = np.mean([self.of(name) for name in self.names], axis=0)
         self._common = common / np.linalg.norm(common)
@@ -36,6 +36,9 @@ class Meanings:
             total += self._word(word)
         total /= np.sqrt(total @ total) or 1
         return total
+
+    def knows(self, text: str) -> bool:
+        return all(word in self._row_of for word in words_of(text))
 
     def distinctive(self, vectors: NDArray[Any]) -> NDArray[np.float32]:
         """Without what all names have in common, which draws an unclear opinion to a vague name."""

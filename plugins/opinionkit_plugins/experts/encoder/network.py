@@ -1,5 +1,6 @@
 """Running one of the shipped networks with ONNX Runtime."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -10,13 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from opinionkit_plugins.experts.encoder.pieces import Pieces
+
 MAX_TOKENS = 256
 """The rest of a longer sentence is not read."""
 _MAX_CHARACTERS = 4000
 _BATCH_TOKENS = 1024
 """More would fall out of the processor's cache."""
-_CONTRACTIONS = ("t", "ve", "re", "ll", "m", "d")
-"""After an apostrophe, these continue a word."""
+_WORD_TABLE = "word_embeddings.weight"
 _PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "CPUExecutionProvider")
 
 
@@ -38,24 +40,22 @@ class Network:
 
         self._tokenizer = Tokenizer.from_file(str(vocabulary))
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        pieces = self._tokenizer.get_vocab()
-        self._later_pieces, self._contractions = np.zeros((2, max(pieces.values()) + 1), bool)
-        self._later_pieces[[n for piece, n in pieces.items() if piece.startswith("##")]] = True
-        self._contractions[[pieces[it] for it in _CONTRACTIONS if it in pieces]] = True
-        self._apostrophe = pieces.get("'")
+        self._tokenizer.no_padding()
+        self._pieces = Pieces(self._tokenizer.get_vocab())
 
         options = onnxruntime.SessionOptions()
         # A worker process has one core, and says so there. Zero takes them all.
         options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") == "1")
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False  # It would keep a plan for every length.
+        weights = _mapped(pretrained) if pretrained else {}
+        # Most of a model is its word table. As an input it stays on disk, shared by all workers.
+        self._table = {it: weights.pop(it) for it in [*weights] if it.endswith(_WORD_TABLE)}
         if pretrained:
-            from safetensors.numpy import load_file
-
             described = graph.read_bytes()
-            weights = {k: v for k, v in load_file(pretrained).items() if k.encode() in described}
-            values = [onnxruntime.OrtValue.ortvalue_from_numpy(it) for it in weights.values()]
-            options.add_external_initializers(list(weights), values)
+            names = [name for name in weights if name.encode() in described]
+            values = [onnxruntime.OrtValue.ortvalue_from_numpy(weights[name]) for name in names]
+            options.add_external_initializers(names, values)
         providers = [it for it in _PROVIDERS if it in onnxruntime.get_available_providers()]
         self._session = onnxruntime.InferenceSession(graph, options, providers)
 
@@ -70,14 +70,19 @@ class Network:
                 rows = alike[start : start + size]
                 own = [encodings[row] for row in rows]
                 ids = np.array([encoding.ids for encoding in own], np.int64)
-                yield Batch(rows, own, self._continuing(ids), self._session.run(None, {"ids": ids}))
+                outputs = self._session.run(None, {"ids": ids, **self._table})
+                yield Batch(rows, own, self._pieces.continuing(ids), outputs)
 
-    def _continuing(self, ids: NDArray[np.int64]) -> NDArray[np.bool_]:
-        continues: NDArray[np.bool_] = self._later_pieces[ids]
-        contracted = (ids[:, :-1] == self._apostrophe) & self._contractions[ids[:, 1:]]
-        continues[:, :-1] |= contracted
-        continues[:, 1:] |= contracted
-        return continues
+
+def _mapped(path: Path) -> dict[str, NDArray[np.float32]]:
+    """The matrices of a safetensors file. Its own library would read them all into memory."""
+    content = np.memmap(path, np.uint8, "r")
+    start = 8 + int(content[:8].view("<u8")[0])
+    return {
+        name: content[start:][slice(*it["data_offsets"])].view("<f4").reshape(it["shape"])
+        for name, it in json.loads(content[8:start].tobytes()).items()
+        if it.get("dtype") == "F32"
+    }
 
 
 load_network = cache(Network)
