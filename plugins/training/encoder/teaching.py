@@ -13,6 +13,8 @@ log = logging.getLogger(__name__)
 
 _WARM_UP = 0.03
 _CHECKPOINT_EVERY = 200
+# Without these instructions, bfloat16 is many times slower than float32.
+_BFLOAT16 = torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 def teach(
@@ -49,8 +51,9 @@ def teach(
 
 
 def _step(network: Any, optimiser: Any, batch: Sequence[Lesson]) -> float:
-    sentences, tokens = network(*inputs(batch))
-    value = loss(sentences, tokens, batch)
+    with torch.autocast("cpu", torch.bfloat16, enabled=_BFLOAT16):
+        sentences, tokens = network(*inputs(batch))
+    value = loss(sentences.float(), tokens.float(), batch)
     optimiser.zero_grad()
     value.backward()
     torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)
