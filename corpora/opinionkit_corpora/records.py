@@ -7,7 +7,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, SupportsFloat
 
-ROLES = ("id", "text", "rating", "polarity", "title", "product", "date", "topic", "recommendation")
+ROLES = (
+    *("id", "text", "rating", "polarity", "title", "product", "date", "topic"),
+    *("recommendation", "language"),
+)
 """The fields of a document that a column of a table can fill."""
 
 
@@ -146,6 +149,8 @@ class Document:
     """Where the text was put together from columns. An empty line parts them."""
     recommendation: float | None = None
     """The answer as it was given on a scale from 0 to 10, such as "would you recommend us?"."""
+    language: str | None = field(default=None, compare=False)
+    """An ISO 639-1 code. A model fills it in where it is missing, and the document stays equal."""
 
     def __post_init__(self) -> None:
         rating = self.rating

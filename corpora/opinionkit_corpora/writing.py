@@ -53,7 +53,7 @@ def _write_jsonl(documents: Iterable[Record], stream: TextIO) -> int:
 
 def _write_table(documents: Iterable[Document], stream: TextIO, separator: str) -> int:
     """The header needs the metadata of every document, so the rows wait in a temporary file."""
-    columns = dict.fromkeys(ROLES[:-1])
+    columns = dict.fromkeys(ROLES[:-2])
     count = annotated = 0
     with tempfile.TemporaryFile("w+", encoding="utf-8") as waiting:
         for document in documents:

@@ -20,8 +20,8 @@ Columns = Annotated[
     typer.Option(
         "--column",
         metavar="FIELD=NAME",
-        help="The column for id, text, rating, polarity, title, product, date, topic or "
-        "recommendation. Repeat it for each column of text.",
+        help="The column for id, text, rating, polarity, title, product, date, topic, "
+        "recommendation or language. Repeat it for each column of text.",
     ),
 ]
 Scale = Annotated[

@@ -34,7 +34,7 @@ from opinionkit.plugin.calling.blame import blame, blame_unsendable
 from opinionkit.plugin.calling.graphs import checked_graph
 from opinionkit.plugin.interfaces.plugin import Expert, Plugin
 from opinionkit.text.corpus import Corpus, Part, balanced, parse_parts, sentence_counts
-from opinionkit.text.foreign import watch_language
+from opinionkit.text.identifying import with_languages
 from opinionkit.text.language import Language, load_language
 from opinionkit.text.needs import Needs
 from opinionkit.text.parsing import Parser
@@ -74,8 +74,8 @@ class Experiment:
         pipeline = Pipeline.of(self.language, config.analysis.pipeline)
         needs = registry.assemble(config, self.language).needs
         self.parser = Parser(self.language, pipeline, config.compute.cache, needs)
-        documents = list(watch_language(documents, self.language))
-        train = list(watch_language(train, self.language))
+        documents = list(with_languages(documents, self.language))
+        train = list(with_languages(train, self.language))
         self.requested = parse_parts(documents, self.parser, self._workers)
         if not sentence_counts(self.requested).any():
             raise OpinionKitError("There is no text to rate: every review is empty.")

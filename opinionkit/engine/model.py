@@ -20,7 +20,7 @@ from opinionkit.mem.observations import Observations
 from opinionkit.plugin.calling.blame import blame_unsendable
 from opinionkit.plugin.interfaces.plugin import Expert
 from opinionkit.text.corpus import Part, batches
-from opinionkit.text.foreign import watch_language
+from opinionkit.text.identifying import with_languages
 from opinionkit.text.needs import Needs
 from opinionkit.text.parsing import Parser
 from opinionkit.text.sentence import Sentence
@@ -82,7 +82,7 @@ class FittedModel:
         return self.rate(self.read(documents))
 
     def in_batches(self, documents: Iterable[Document]) -> Iterator[list[Document]]:
-        return batches(watch_language(documents, self.parser.language))
+        return batches(with_languages(documents, self.parser.language))
 
     def map(
         self, function: Callable[[Sequence[Document]], R], documents: Iterable[Document]

@@ -50,8 +50,10 @@ class _Values(NamedTuple):
 
 
 class SentenceResult(_Values):
-    """One line of `sentences.jsonl`. It unpacks into ten values, without the two below."""
+    """One line of `sentences.jsonl`. It unpacks into ten values, without the three below."""
 
+    language: str | None = None
+    """The ISO 639-1 code of its review."""
     request: bool = False
     """Whether the writer asks for a change or a feature."""
     opinions: Sequence[Opinion] = ()
@@ -61,9 +63,13 @@ class SentenceResult(_Values):
         return json.dumps(self.to_dict())
 
     def to_dict(self) -> dict[str, Any]:
-        """The ten values, `request` and `opinions`, as plain values by name."""
+        """All thirteen, as plain values by name."""
         opinions = [opinion._asdict() for opinion in self.opinions]
-        return self._asdict() | {"request": self.request, "opinions": opinions}
+        return self._asdict() | {
+            "language": self.language,
+            "request": self.request,
+            "opinions": opinions,
+        }
 
     def _replace(self, /, **changes: Any) -> Self:
         changed = super()._replace(**changes)
@@ -71,7 +77,8 @@ class SentenceResult(_Values):
         return changed
 
     def __repr__(self) -> str:
-        return f"{super().__repr__()[:-1]}, request={self.request}, opinions={self.opinions})"
+        more = f"language={self.language!r}, request={self.request}, opinions={self.opinions}"
+        return f"{super().__repr__()[:-1]}, {more})"
 
 
 @dataclass(frozen=True)
@@ -158,7 +165,7 @@ class Scores:
                 (start, end), rating, sign, shares, request, opinion_count = row
                 place = document.id, index, start, end, text[start:end]
                 result = SentenceResult(*place, rating, POLARITIES[sign], *shares)
-                result.request = request
+                result.language, result.request = document.language, request
                 result.opinions = [
                     _opinion(text, first, last, own, themes[theme])
                     for (first, last), own, theme in islice(stated, opinion_count)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from opinionkit.base.progress import with_progress
 from opinionkit.base.scale import document_polarity, document_rating
 from opinionkit.base.workers import Workers
+from opinionkit.text.identifying import with_languages
 from opinionkit.text.language import Language, load_language
 from opinionkit.text.needs import Needs
 from opinionkit.text.parsing import Parser
@@ -72,6 +73,7 @@ class Part:
                 document.topic,
                 metadata,
                 document.sections,
+                document.language,
             )
             sentences: list[Sentence] = []
             for index in range(count):
@@ -176,7 +178,7 @@ def analyse(
     chosen = load_language(language)
     parser = Parser(chosen, Pipeline.of(chosen, ""), cache, needs)
     workers = Workers()
-    parts = parse_parts(list(as_documents(documents)), parser, workers)
+    parts = parse_parts(list(with_languages(as_documents(documents), chosen)), parser, workers)
     return Corpus(balanced(parts), chosen, workers)
 
 

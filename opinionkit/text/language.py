@@ -7,8 +7,11 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from opinionkit.base.errors import ConfigError, suggest
+from opinionkit_corpora.values.languages import parse_language
 
 _BUNDLED = Path(__file__).parent / "languages"
+MULTIPLE = "mul"
+"""ISO's code for many languages at once."""
 
 
 class Download(BaseModel):
@@ -38,7 +41,11 @@ class Language(BaseModel):
     """The spaCy pipeline to use unless the config names another."""
     download: Download | None = None
     script: str = ""
-    """A word in the Unicode names of its letters, such as LATIN, by which others are noticed."""
+    """A word in the Unicode names of its letters, such as LATIN."""
+    covers: list[str] = []
+    """The ISO 639-1 codes that it stands for, the usual one first, where `code` does not say."""
+    stops: str = ""
+    """Further marks that always end a sentence."""
     spaced: bool = True
     """Whether spaces part its words."""
     variants: str = ""
@@ -50,6 +57,15 @@ class Language(BaseModel):
     def words(self, name: str) -> frozenset[str]:
         """A word list, such as `negators`. It is empty if the language has none of that name."""
         return frozenset(self.lists.get(name, ()))
+
+    @property
+    def usual(self) -> str | None:
+        """The ISO 639-1 code of the reviews that it expects, if there is one."""
+        return self.covers[0] if self.covers else parse_language(self.code)
+
+    def reads(self, code: str | None) -> bool:
+        """Whether ratings of a review in that language count. They do where either is unknown."""
+        return code in (None, self.usual, *self.covers) or self.usual is None
 
     def fold(self, text: str) -> str:
         """The text with each of the `variants` in its standard form. Offsets stay as they were."""
@@ -83,6 +99,12 @@ def load_language(code_or_path: str) -> Language:
         )
     path = bundled.get(code_or_path, Path(code_or_path))
     try:
-        return Language.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+        own = tomllib.loads(path.read_text("utf-8-sig"))
+        if own.get("extends") not in [*bundled]:
+            return Language.model_validate(own)
+        base = load_language(own.pop("extends"))
+        language = Language.model_validate(dict(base) | own)
+        lists = {name: [*base.lists.get(name, ()), *it] for name, it in language.lists.items()}
+        return language.model_copy(update={"lists": base.lists | lists})
     except (OSError, UnicodeError, tomllib.TOMLDecodeError, ValidationError) as error:
         raise ConfigError(f"{path}: not a language file: {error}") from error

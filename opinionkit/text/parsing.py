@@ -63,6 +63,8 @@ class Parser:
         splitting = [sorted(self.language.words(name)) for name in Splitter.WORD_LISTS]
         if self.language.variants:
             splitting.append(self.language.variants.split())
+        if self.language.stops:
+            splitting.append([self.language.stops])
         if self.needs != "parse":
             version += self.needs
         content = [(document.text, _given_spans(document)) for document in documents]

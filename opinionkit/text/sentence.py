@@ -45,6 +45,8 @@ class Header(NamedTuple):
     """Every other column, by its name."""
     sections: Sequence[TextSection] = ()
     """Where the text was put together from several columns, such as pros and cons."""
+    language: str | None = None
+    """An ISO 639-1 code."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -16,7 +16,8 @@ MAX_SENTENCE_LENGTH = 600
 
 _WRAPPED_LINE_LENGTHS = range(55, 101)
 _CLOSER = r"""(?:["')\]”’」』）]|&#34;|&quot;)"""
-_STOP = re.compile(rf"(?P<marks>[.!?…。！？]+){_CLOSER}*")
+_GOES_ON = re.compile("(?<=[」』）])[とっのをがはもなで]")
+"""A Japanese particle after a bracket carries the sentence on."""
 _FACES = re.compile(
     r"(?: ?(?:[:;=]-?[()DP](?!\w)|[\u2600-\u27bf\ufe0f\u200d\U0001f300-\U0001faff]))+"
 )
@@ -43,6 +44,8 @@ class Splitter:
 
     def __init__(self, language: Language) -> None:
         self._abbreviations, self._final_abbreviations, names = map(language.words, self.WORD_LISTS)
+        self._full_stops = "。！？" + language.stops
+        self._stop = re.compile(rf"(?P<marks>[.!?…{re.escape(self._full_stops)}]+){_CLOSER}*")
         headings = "|".join(map(re.escape, sorted(names))) or "(?!)"
         # A change of case marks a lost line break: "cheapCons: loud".
         self._heading = re.compile(rf"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{headings}) ?[:：]")
@@ -68,13 +71,15 @@ class Splitter:
 
     def _stops(self, text: str) -> Iterator[int]:
         masked = _ADDRESS.sub(lambda address: "x" * len(address[0]), text)
-        for stop in _STOP.finditer(masked):
+        for stop in self._stop.finditer(masked):
             if self._ends_sentence(masked, stop):
                 yield (_FACES.match(masked, stop.end()) or stop).end()
 
     def _ends_sentence(self, text: str, stop: re.Match[str]) -> bool:
         marks = stop["marks"]
-        if marks[-1] in "。！？":
+        if _GOES_ON.match(text, stop.end()):
+            return False
+        if marks[-1] in self._full_stops:
             return True
         following = _NEXT_WORD.match(text, (_FACES.match(text, stop.end()) or stop).end())
         assert following

@@ -65,6 +65,7 @@ def _fields(document: Document) -> str:
         "QUERY": document.query,
         "GRADE": document.grade,
         "RECOMMENDATION": document.recommendation,
+        "LANGUAGE": document.language,
         "METADATA": json.dumps(metadata, ensure_ascii=False) if metadata else None,
     }
     given = ((tag, _escaped(str(value))) for tag, value in fields.items() if value is not None)

@@ -18,6 +18,7 @@ from opinionkit_corpora.markup.sgml import Handler, Parser, one_line
 from opinionkit_corpora.records import Document, OpinionSpan, OpinionTag, SentenceSpan
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.values.dates import parse_date
+from opinionkit_corpora.values.languages import parse_language
 from opinionkit_corpora.values.ratings import parse_polarity
 
 _FIELD_OF_TAG = {
@@ -25,7 +26,7 @@ _FIELD_OF_TAG = {
     **dict.fromkeys(("headline", "head", "hl", "title", "ti", "ttl"), "title"),
     **dict.fromkeys(("date", "date1", "date_time", "date_xml", "dd"), "date"),
     **{tag: tag for tag in ("docid", "lang", "annotation", "rating", "product", "topic")},
-    **{tag: tag for tag in ("query", "grade", "recommendation", "metadata")},
+    **{tag: tag for tag in ("query", "grade", "recommendation", "language", "metadata")},
 }
 _BODY_TAGS = {"text", "lp", "leadpara"}
 _STAND_INS = {"doc", "body", "content", "abstract", "abst"}
@@ -164,6 +165,7 @@ def _document(article: _Article, default_id: str | None) -> Document:
         grade=None if grade is None else int(grade),
         metadata=_metadata(article, identifier),
         recommendation=_number(article.field("recommendation"), "recommendation", 0, 10),
+        language=parse_language(article.field("language") or ""),
     )
     return _with_marks(document, article.body.marks) if article.body.marks else document
 

@@ -19,6 +19,7 @@ from opinionkit_corpora.tables.names import METADATA
 from opinionkit_corpora.tables.profile import is_filler
 from opinionkit_corpora.tables.survey import Layout, Row, merged, survey
 from opinionkit_corpora.values.dates import parse_date
+from opinionkit_corpora.values.languages import parse_language
 from opinionkit_corpora.values.ratings import (
     RECOMMENDATION,
     RawRating,
@@ -98,6 +99,7 @@ def _document(
         },
         sections=sections,
         recommendation=recommendation,
+        language=parse_language(str(value["language"])) if value.get("language") else None,
     )
 
 

@@ -9,11 +9,15 @@ from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables import names
 from opinionkit_corpora.tables.names import Fit
 from opinionkit_corpora.tables.profile import Profile
+from opinionkit_corpora.values.languages import parse_language
 from opinionkit_corpora.values.ratings import RawRating
 
 # The product goes before the rating, which may be its average. Words that suit no other role are
 # left for the text.
-_ORDER = ("id", "product", "date", "rating", "recommendation", "polarity", "title", "topic")
+_ORDER = (
+    *("id", "product", "date", "rating", "recommendation"),
+    *("polarity", "title", "topic", "language"),
+)
 _ROW_NUMBERS = ("1", "unnamed0", "index")
 
 
@@ -125,6 +129,12 @@ class Roles:
                 return is_readable if fit == Fit.USUAL else fit == Fit.PLAIN and is_label
             case "date":
                 return "date" in profile.readable
+            case "language":
+                # A loose name, such as `Reviewer Language`, is that of a device or an account.
+                cells = profile.sample.values()
+                return (
+                    fit != Fit.LOOSE and sum(map(bool, map(parse_language, cells))) > len(cells) / 2
+                )
             case "product" if fit == Fit.LOOSE:
                 return names.words(self.caption(name))[:1] == ("which",) and not profile.is_prose
         return fit != Fit.LOOSE

@@ -21,6 +21,7 @@ USUAL_NAMES = {
         datetime created createddate publisheddate publishedat dateposted postedat 日期 时间""",
     "topic": "topic domain category productcategory producttype",
     "recommendation": "",
+    "language": "",
 }
 """Whole names, without punctuation, that give a role unless the values plainly deny it."""
 
@@ -63,6 +64,8 @@ HEADS = {
     "topic": "topic category kategorie categorie categoria 类别",
     "recommendation": """nps promoter recommend recommendation weiterempfehlung empfehlen
         recommander recomendar""",
+    "language": """language lang sprache langue idioma lingua taal sprak sprog kieli jezyk dil
+        bahasa язык 语言 語言 言語 언어""",
 }
 """A name that has one of these words may have the role, if the values bear it out."""
 
@@ -82,6 +85,7 @@ COMPANIONS = {
         publish publication publicacion response when seconds ms 发布 发表 投稿""",
     "topic": f"{_NAME} product item",
     "recommendation": "net score rating likely likelihood to would",
+    "language": "code iso name text content detected",
 }
 """Words that leave a role's name plain, as in `Stars Given`. Any other makes it loose."""
 

@@ -55,7 +55,7 @@ def model_file(model: str, name: str, may_download: bool) -> Path:
     except Exception as error:
         raise PluginError(
             f"Could not get {name} of the model '{model}' ({str(error).splitlines()[0]}). "
-            "Check the name and the network, or give a folder that holds the model (docs/presets.md)."
+            "Check the name and the network, or give a folder that holds it (docs/presets.md)."
         ) from error
     raise PluginError(
         f"A saved model does not download what it names. If you trust it, run: hf download {model}"

@@ -117,7 +117,7 @@ def test_english_draws_a_warning_from_a_chinese_model(chinese_model, caplog):
     chinese_model.predict(["wifi很好，check in很快。", "OK"])
     assert not caplog.text
     chinese_model.predict("The room was clean.")
-    assert "does not look like Chinese" in caplog.text
+    assert "does not read (en 1)" in caplog.text
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
@@ -127,19 +127,54 @@ def test_a_missing_extra_says_how_to_install_it(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "code"),
     [
-        "房间很干净。",
-        "Очень плохой чайник.",
-        "Este producto es muy malo.",
-        "Das Gerät ist nicht gut.",
-        "Le produit est très bon.",
+        ("房间很干净。", "zh"),
+        ("朝食がおいしかったです。", "ja"),
+        ("Очень плохой чайник, сломался через неделю.", "ru"),
+        ("Este producto es muy malo y no lo recomiendo.", "es"),
+        ("Das Gerät ist nicht gut.", "de"),
+        ("LE PRODUIT EST TRÈS BON 👍👍👍", "fr"),
+        ("Rommet var ikke rent, og frokosten var kjedelig.", "no"),
+        ("الغرفة نظيفة والموظفون ودودون", "ar"),
     ],
 )
-def test_another_language_draws_one_warning(sample_run, caplog, text):
-    sample_run.model.predict(["A good kettle.", text, text])
+def test_another_language_is_named_and_draws_one_warning(sample_run, caplog, text, code):
+    results = sample_run.model.predict(["A good kettle.", text, text])
+    assert [it.language for it in results] == ["en", code, code]
+    assert results[1].to_dict()["language"] == code
     (record,) = caplog.records
-    assert "2 of 3 documents (the first is '2') do not look like English" in record.getMessage()
+    assert "2 of 3 reviews are in a language" in record.getMessage()
+    assert f"({code} 2)" in record.getMessage()
+    assert "`multilingual` reads them" in record.getMessage()
+
+
+def test_a_given_language_is_believed(sample_run, caplog):
+    (result,) = sample_run.model.predict([Document("1", "Super!", language="sw-KE")])
+    assert result.language == "sw"
+    assert "No preset reads them" in caplog.text
+
+
+def test_a_plugin_sees_the_language():
+    (review,) = analyse(["Das Zimmer war leider sehr laut."], needs="sentences")
+    assert review.header.language == review.sentences[0].header.language == "de"
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["朝食は最高でした。", "「また来たい！」と思います。", "部屋は狭い｡", "残念"],
+        ["😀房间很大！", "早餐一般……可以接受。", "会再来吗？"],
+        ["هل الغرفة نظيفة؟", " لا."],
+        ["कमरा साफ़ था।", " खाना ठंडा था।"],
+        ["La Sra. López fue amable.", " ¿Volveré?", " ¡Claro!"],
+        ["Laut, z.B. nachts bzw. morgens.", " Vorteile: die Lage", " Nachteile: der Preis"],
+    ],
+)
+def test_sentences_split_in_any_script(sentences):
+    text = "".join(sentences)
+    found = list(analyse([text], "mul", needs="sentences").sentences())
+    assert [text[it.start : it.end] for it in found] == [it.strip() for it in sentences]
 
 
 def test_english_draws_none(sample_run, reviews, caplog):
@@ -147,7 +182,8 @@ def test_english_draws_none(sample_run, reviews, caplog):
         "👍👍",
         "10/10",
         "",
-        "Crème brûlée, très chic",
+        "The crème brûlée was lovely.",
+        "Not bad ¯\\_(ツ)_/¯",
         "I read Les Mis in Las Vegas and it was fine.",
     ]
     sample_run.model.predict([*reviews[:30], *odd])
@@ -156,7 +192,7 @@ def test_english_draws_none(sample_run, reviews, caplog):
 
 def test_a_fit_warns_too(caplog):
     opinionkit.fit([Document(text, text, stars) for text, stars in HOTELS.items()], "paper")
-    assert "6 of 6 documents" in caplog.text
+    assert "6 of 6 reviews" in caplog.text
 
 
 def test_a_third_partys_language_needs_only_files(tmp_path):
