@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from opinionkit.base.progress import with_progress
 from opinionkit.base.scale import document_polarity, document_rating
 from opinionkit.base.workers import Workers
-from opinionkit.text.identifying import with_languages
+from opinionkit.text.identifying import identified
 from opinionkit.text.language import Language, load_language
 from opinionkit.text.needs import Needs
 from opinionkit.text.parsing import Parser
@@ -178,7 +178,7 @@ def analyse(
     chosen = load_language(language)
     parser = Parser(chosen, Pipeline.of(chosen, ""), cache, needs)
     workers = Workers()
-    parts = parse_parts(list(with_languages(as_documents(documents), chosen)), parser, workers)
+    parts = parse_parts([identified(it, chosen) for it in as_documents(documents)], parser, workers)
     return Corpus(balanced(parts), chosen, workers)
 
 

@@ -29,16 +29,20 @@ _COMMON = frozenset(
 _LISTED = 5
 
 
+def identified(document: Document, model: Language) -> Document:
+    given = document.language
+    code = (given and parse_language(given)) or _detect(document.text, model.usual)
+    return document if code == given else replace(document, language=code)
+
+
 def with_languages(documents: Iterable[Document], model: Language) -> Iterator[Document]:
     """Give each document its language, and at their end warn once of those that are not read."""
     total, unread = 0, Counter[str]()
-    for document in documents:
+    for document in (identified(it, model) for it in documents):
         total += 1
-        given = document.language
-        code = (given and parse_language(given)) or _detect(document.text, model.usual)
-        if code and not model.reads(code):
-            unread[code] += 1
-        yield document if code == given else replace(document, language=code)
+        if document.language and not model.reads(document.language):
+            unread[document.language] += 1
+        yield document
     if unread:
         log.warning(_unread_message(unread, total, model))
 

@@ -16,7 +16,7 @@ MAX_SENTENCE_LENGTH = 600
 
 _WRAPPED_LINE_LENGTHS = range(55, 101)
 _CLOSER = r"""(?:["')\]”’」』）]|&#34;|&quot;)"""
-_GOES_ON = re.compile("(?<=[」』）])[とっのをがはもなで]")
+_GOES_ON = re.compile("(?<=[」』）])(?:と(?![てにこくり])|って|など|[のをがはも])")
 """A Japanese particle after a bracket carries the sentence on."""
 _FACES = re.compile(
     r"(?: ?(?:[:;=]-?[()DP](?!\w)|[\u2600-\u27bf\ufe0f\u200d\U0001f300-\U0001faff]))+"

@@ -43,6 +43,7 @@ def drawn(name: str) -> list[tuple[str, dict[str, Any], list[Sentence]]]:
     done = {letters(it["text"]) for it in labelled_reviews(path.stem for path in LABELS.iterdir())}
     gold, chance = gold_sentences(), random.Random(name)
     kind = name.partition("-")[0]
+    language = "mul" if kind in _FOREIGN else "en"
     strata = [
         (source, alike)
         for source in _FOREIGN.get(kind) or _english_sources()
@@ -52,7 +53,7 @@ def drawn(name: str) -> list[tuple[str, dict[str, Any], list[Sentence]]]:
     found, wanted = [], _SENTENCES[kind]
     for source, reviews in cycle(chance.sample(strata, len(strata))):
         review = chance.choice(reviews)
-        sentences = list(analyse([review["text"] or ""], needs="sentences").sentences())
+        sentences = list(analyse([review["text"] or ""], language, needs="sentences").sentences())
         if letters(review["text"] or "") in done or not 0 < len(sentences) <= _LONGEST_REVIEW:
             continue
         if gold.isdisjoint(letters(sentence.text) for sentence in sentences):

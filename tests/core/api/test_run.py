@@ -31,7 +31,7 @@ def test_the_run_folder_holds_every_sentence_in_input_order(run_folder, reviews)
 
     assert [row["document"] for row in rows if row["index"] == 0] == list(texts)
     for row in rows:
-        assert list(row) == [*FIELDS, *SHARES, "request", "opinions"]
+        assert list(row) == [*FIELDS, *SHARES, "language", "request", "opinions"]
         assert texts[row["document"]][row["start"] : row["end"]] == row["text"]
         assert -2 <= row["rating"] <= 2
         assert sum(row[share] for share in SHARES) == pytest.approx(1, abs=1e-5)
