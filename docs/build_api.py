@@ -3,7 +3,9 @@
 import ast
 import inspect
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -12,21 +14,35 @@ MODULES = ("opinionkit", "opinionkit.testing", "opinionkit_corpora")
 MISSING = "(undocumented)"
 _HEAD = """# API reference
 
-Every public name. `python docs/build_api.py` writes this page from the docstrings.
+Every public name, with the first paragraph of its docstring. Python's `help()` shows the rest, and
+the types. `python docs/build_api.py` writes this page.
 """
+_EXPLAINED_IN = {
+    "Document": "formats.md#the-native-format",
+    "Expert": "plugins.md#what-they-share",
+    "Language": "languages.md",
+    "Opinion": "running.md",
+    "ReadOptions": "formats.md#options",
+    "Reader": "plugins.md#readers",
+    "SentenceResult": "running.md",
+    "Source": "plugins.md#readers",
+}
+"""Classes whose members are only listed here, since a page of the manual explains them."""
 
 
 def page() -> str:
-    lines, described = [_HEAD], set()
+    entries, described = [_HEAD], set()
+    listed_under: dict[ast.stmt, str] = {}
     for module in MODULES:
-        lines.append(f"## {module}\n")
+        entries.append(f"## {module}\n")
         for name in sorted(import_module(module).__all__, key=str.lower):
             if (place := _definition(module, name)) not in described:
                 described.add(place)
-                lines += [*_entry(*place), ""]
-    return "\n".join(lines)
+                entries.append("\\\n".join(_entry(*place, listed_under)) + "\n")
+    return "\n".join(entries)
 
 
+@cache
 def _statements(module: str) -> list[ast.stmt]:
     """A package that imports lazily lists its names in a stub."""
     source = Path(inspect.getfile(import_module(module)))
@@ -42,7 +58,7 @@ def _definition(module: str, name: str) -> tuple[str, str]:
 
 
 def _members(body: list[ast.stmt]) -> Iterator[tuple[str, ast.stmt, str]]:
-    """Each public name that the statements define, with its definition and its docstring."""
+    """Each public name that the statements define, with its definition and its summary."""
     for node, following in zip(body, [*body[1:], None], strict=True):
         match node, following:
             case ((ast.FunctionDef(name=name) | ast.ClassDef(name=name)), _):
@@ -53,34 +69,44 @@ def _members(body: list[ast.stmt]) -> Iterator[tuple[str, ast.stmt, str]]:
             case _:
                 continue
         if not name.startswith("_") and name != "model_config":
-            yield name, node, " ".join(text.split())
+            yield name, node, " ".join(text.partition("\n\n")[0].split())
 
 
-def _entry(module: str, name: str) -> Iterator[str]:
+def _entry(module: str, name: str, listed_under: dict[ast.stmt, str]) -> Iterator[str]:
+    """The lines for one name. Members that classes share are listed under the first of them."""
     node, text = next(it[1:] for it in _members(_statements(module)) if it[0] == name)
     yield f"**`{_signature(name, node)}`** {text or MISSING}"
     if not isinstance(node, ast.ClassDef):
         return
+    link = _EXPLAINED_IN.get(name)
+    shared: defaultdict[str, list[str]] = defaultdict(list)
+    bare, explained = [], []
+    for key, member, text in _class_members(getattr(import_module(module), name)):
+        if (first := listed_under.setdefault(member, name)) != name:
+            shared[first].append(f"`{key}`")
+        elif text and not link:
+            explained.append(f"`{_signature(key, member)}` {text}")
+        else:
+            bare.append(f"`{_signature(key, member)}`")
+    yield from (f"{', '.join(keys)} As for `{first}`." for first, keys in shared.items())
+    if bare:
+        yield ", ".join(bare) + f" ([details]({link}))" * bool(link)
+    yield from explained
+
+
+def _class_members(public: type) -> Iterable[tuple[str, ast.stmt, str]]:
+    """Its own members, and those that it inherits from the project's classes."""
     members = {}
-    for owner in reversed(getattr(import_module(module), name).__mro__):
+    for owner in reversed(public.__mro__):
         if owner.__module__.startswith("opinionkit"):
-            (own,) = (
-                it
-                for it in _statements(owner.__module__)
-                if isinstance(it, ast.ClassDef) and it.name == owner.__name__
-            )
-            members |= {key: (it, text) for key, it, text in _members(own.body)}
-    if members:
-        yield ""
-    if bare := [f"`{_signature(key, it)}`" for key, (it, text) in members.items() if not text]:
-        yield f"- {', '.join(bare)}"
-    yield from (f"- `{_signature(key, it)}` {text}" for key, (it, text) in members.items() if text)
+            for node in _statements(owner.__module__):
+                if isinstance(node, ast.ClassDef) and node.name == owner.__name__:
+                    members |= {member[0]: member for member in _members(node.body)}
+    return members.values()
 
 
 def _signature(name: str, node: ast.stmt) -> str:
-    """Without the types of parameters, which an editor shows."""
-    if isinstance(node, ast.ClassDef):
-        return f"class {name}"
+    """Without types, but for a result that is one of the project's classes or holds some."""
     if not isinstance(node, ast.FunctionDef):
         return name
     if any("property" in ast.unparse(it) for it in node.decorator_list):
@@ -89,8 +115,14 @@ def _signature(name: str, node: ast.stmt) -> str:
         if isinstance(parameter, ast.arg):
             parameter.annotation = None
     parameters = re.sub(r"^(self|cls)\b(, )?", "", ast.unparse(node.args))
-    result = ast.unparse(node.returns).replace("'", "") if node.returns else "None"
-    return f"{name}({parameters})" + f" -> {result}" * (result != "None")
+    result = ast.unparse(node.returns).replace("'", "") if node.returns else ""
+    has_entry = any(word in _public_names() for word in re.findall(r"\w+", result))
+    return f"{name}({parameters})" + f" -> {result}" * has_entry
+
+
+@cache
+def _public_names() -> set[str]:
+    return {name for module in MODULES for name in import_module(module).__all__}
 
 
 if __name__ == "__main__":
