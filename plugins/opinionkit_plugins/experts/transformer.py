@@ -48,8 +48,8 @@ class Transformer(BudgetedExpert):
         precision: Literal["float32", "bfloat16"] = "float32"
         """bfloat16 is about twice as fast on processors that have it, and slower on others."""
         hidden_state: bool = False
-        """Whether to give its last layer as features. They are many, and serve the correction that
-        annotated sentences teach, so set `features = false` too."""
+        """Whether to give its last layer as features, at 6 kB a sentence. They serve the
+        correction that annotated sentences teach, so set `features = false` too."""
 
     options: Options
     _restored = False
