@@ -5,6 +5,7 @@ from .answers.summary.summarize import Answer as Answer
 from .answers.summary.summarize import AspectOpinion as AspectOpinion
 from .answers.summary.summarize import Summary as Summary
 from .answers.trends.trend import Trend as Trend
+from .api.adding import Added as Added
 from .api.corpora import Document as Document
 from .api.corpora import Polarity as Polarity
 from .api.corpora import hookimpl as hookimpl

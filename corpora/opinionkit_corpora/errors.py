@@ -26,11 +26,6 @@ def excerpt(value: object, limit: int = 60) -> str:
     return repr(text if len(text) <= limit else text[:limit] + "...")
 
 
-def missing_extra(name: str) -> str:
-    """Say how to install the optional packages that a format needs."""
-    return f'this format needs an extra. In a clone of opinionkit, run: pip install ".[{name}]"'
-
-
 def suggestion(name: str, known: Iterable[str]) -> str:
     """Say which known name was probably meant, and list the rest."""
     names = sorted(map(str, known))

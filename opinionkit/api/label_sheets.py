@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from opinionkit.base.errors import OpinionKitError
-from opinionkit.base.scale import SIGNS, Floats
-from opinionkit.engine.results import Scores
+from opinionkit.base.scale import POLARITIES, SIGNS, Floats
+from opinionkit.store.scope import Scope
 from opinionkit.text.corpus import Part
 from opinionkit_corpora import Document, read_documents
 from opinionkit_corpora.records import ROLES
@@ -27,28 +27,28 @@ class _Place(NamedTuple):
     row: int
 
 
-def worth_checking(scores: Scores, count: int) -> list[dict[str, Any]]:
+def worth_checking(scope: Scope, count: int) -> list[dict[str, Any]]:
     """The sentences most in doubt, each from another review while there are any."""
-    sentences = list(scores.sentences())
-    reviews = np.repeat(np.arange(len(scores.documents)), scores.sentence_counts).tolist()
-    sureness = scores.probabilities.max(axis=1)
     taken: defaultdict[int, int] = defaultdict(int)
-    turns: dict[str, tuple[int, int]] = {}
-    for row in np.argsort(sureness, kind="stable")[: (sureness < 1).sum()].tolist():
-        if (wording := _wording(sentences[row].text)) not in turns:
-            turns[wording] = taken[reviews[row]], row
-            taken[reviews[row]] += 1
-    chosen = (sentences[row] for _, row in sorted(turns.values(), key=lambda turn: turn[0]))
-    return [
-        {
-            "document": it.document,
-            "index": it.index,
-            "text": it.text,
-            "polarity": None,
-            "predicted": it.polarity.value,
-        }
-        for it in islice(chosen, count)
-    ]
+    turns: dict[str, tuple[int, dict[str, Any]]] = {}
+    for review, document, index, text, sign in scope.stream(
+        """SELECT review, id, index, s.text, s.sign FROM sentences s JOIN documents USING (review)
+        WHERE greatest(p_negative, p_other, p_positive) < 1
+        ORDER BY greatest(p_negative, p_other, p_positive), sentence"""
+    ):
+        if (wording := _wording(text)) not in turns:
+            row = {"document": document, "index": index, "text": text, "polarity": None}
+            turns[wording] = taken[review], row | {"predicted": POLARITIES[sign].value}
+            taken[review] += 1
+        if len(taken) == count:
+            break
+    return [row for _, row in sorted(turns.values(), key=lambda turn: turn[0])[:count]]
+
+
+def is_named_in(sheet: str | os.PathLike[str]) -> Callable[[Document], bool]:
+    """Tells the reviews that a sample must include for the sheet's sake."""
+    ids = {_cell(it.id) for it in read_documents(sheet, columns=_COLUMNS) if it.polarity}
+    return lambda document: _cell(document.id) in ids
 
 
 def with_labels(sheet: str | os.PathLike[str], parts: Sequence[Part], gold: Floats) -> Floats:
@@ -80,7 +80,7 @@ def _rows_meant(entry: Document, places: list[_Place], about: str) -> list[int]:
     if not places:
         raise OpinionKitError(
             f"{about} is not in the reviews. Give the reviews that the sheet was made from, "
-            "leave its text as it was, or clear that row's polarity."
+            "leave its text and id as they were, or clear that row's polarity."
         )
     places = (
         [it for it in places if it.document == entry.id]

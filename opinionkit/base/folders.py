@@ -5,6 +5,9 @@ One may come from a stranger, and may hold its owner's other files.
 
 import json
 import logging
+import shutil
+import tempfile
+import weakref
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -92,7 +95,7 @@ class FolderFormat:
             with drafted(target, outdated) as draft:
                 draft.mkdir()
                 yield draft
-                write_json(self.marker(draft), {"format": self.number, **header}, indent=1)
+                self.write_header(draft, header)
         except OSError as error:
             raise OpinionKitError(
                 f"Could not write {folder}: {error.strerror}. Nothing there was changed."
@@ -102,13 +105,21 @@ class FolderFormat:
             listed = ", ".join(kept[:_MAX_LISTED]) + more
             log.warning("Kept what was no part of the earlier %s: %s", self.kind, listed)
 
+    def write_header(self, folder: Path, header: dict[str, Any]) -> None:
+        write_json(self.marker(folder), {"format": self.number, **header}, indent=1)
+
     @contextmanager
     def reading(self, folder: Path) -> Iterator[dict[str, Any]]:
         """Yield the folder's header, and report any damage that the block runs into."""
-        try:
+        with self.damage_reported(folder):
             header = self._header(folder)
             self.own_files(folder)
             yield header
+
+    @contextmanager
+    def damage_reported(self, folder: Path) -> Iterator[None]:
+        try:
+            yield
         except DAMAGE as error:
             cause = error if type(error) is ValueError else f"{type(error).__name__}: {error}"
             raise OpinionKitError(
@@ -134,6 +145,14 @@ class FolderFormat:
         return header
 
 
+class Scratch:
+    """A private temporary folder, which goes when nothing refers to it any more."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="opinionkit-")).resolve()
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
 def plain(folder: Path, name: str | Path) -> Path:
     """The path of `name` in the folder, if neither it nor the way to it can lead elsewhere."""
     path = folder
@@ -148,7 +167,7 @@ def plain(folder: Path, name: str | Path) -> Path:
 
 
 def _other_entries(folder: Path, own: list[Path]) -> list[str]:
-    folders = {folder, *(file.parent for file in own)}
+    folders = {folder, *(folder / it for file in own for it in file.relative_to(folder).parents)}
     others = {entry for each in folders for entry in each.iterdir()} - folders - set(own)
     return sorted(
         str(it.relative_to(folder)) for it in others if not it.name.startswith(DRAFT_PREFIX)

@@ -1,14 +1,33 @@
 """Which files make up a run and a model. Whatever else lies beside them is the user's."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal, TypeAlias, get_args
 
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.base.folders import DAMAGE, FolderFormat, plain, read_json
 from opinionkit_corpora import refuse_overwrite
 
-REPORT = "report.html"
+REPORT, RESULTS, TABLES = "report.html", "sentences.jsonl", "tables"
+Table: TypeAlias = Literal["documents", "sentences", "opinions"]
+TABLE_NAMES: tuple[Table, ...] = get_args(Table)
+PART_NAME = "[0-9]{6,}-[0-9a-f]{8}"
+FORMAT_1_FILES = (
+    *("aspects.json", "aspects.npz", "contributions.npz"),
+    *("documents.jsonl", "phrases.json.gz", "scores.npz"),
+)
+
+
+def part_files(folder: Path) -> list[Path]:
+    """Of a run's tables, whether `run.json` lists them or not."""
+    return [
+        plain(path.parent, path.name)
+        for table in TABLE_NAMES
+        for path in sorted(plain(folder, Path(TABLES, table)).glob("*.parquet"))
+        if re.fullmatch(PART_NAME, path.stem)
+    ]
 
 
 def _expert_files(folder: Path) -> list[Path]:
@@ -26,21 +45,8 @@ RUN_FOLDER = FolderFormat(
     "run",
     2,
     "input_sha256",
-    (
-        "aspects.json",
-        "aspects.npz",
-        "config.toml",
-        "contributions.npz",
-        "documents.jsonl",
-        "model",
-        "opinions.json",
-        "opinions.npz",
-        "phrases.json.gz",
-        REPORT,
-        "scores.npz",
-        "sentences.jsonl",
-    ),
-    lambda folder: MODEL_FOLDER.own_files(folder / "model"),
+    ("config.toml", "model", REPORT, RESULTS, *FORMAT_1_FILES),
+    lambda folder: [*MODEL_FOLDER.own_files(folder / "model"), *part_files(folder)],
 )
 
 

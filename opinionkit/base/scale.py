@@ -9,6 +9,7 @@ from opinionkit_corpora import Document, Polarity
 
 Floats: TypeAlias = NDArray[np.float64]
 """A NumPy array of float64."""
+Numbers: TypeAlias = NDArray[np.intp]
 
 MAX_RATING = 2.0
 BOUNDARY = 0.3

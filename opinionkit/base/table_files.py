@@ -7,14 +7,12 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from opinionkit.base.errors import OpinionKitError
 from opinionkit_corpora import atomic_output, spreadsheet_safe
-from opinionkit_corpora.errors import missing_extra
 from opinionkit_corpora.output import atomic_bytes, format_suffix
 
 log = logging.getLogger(__name__)
@@ -54,8 +52,6 @@ def table_suffix(path: str | os.PathLike[str]) -> str | None:
     suffix = format_suffix(path)
     if suffix in (".xlsx", ".parquet") and Path(path).suffix.lower() != suffix:
         raise OpinionKitError(f"{path}: this format is compressed already. End it in {suffix}.")
-    if suffix == ".parquet" and not find_spec("pyarrow"):
-        raise OpinionKitError(f"{path}: {missing_extra('parquet')}")
     return suffix if suffix in _WRITERS else None
 
 

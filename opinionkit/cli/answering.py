@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,9 +10,9 @@ import typer
 
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli.console import err, printable
+from opinionkit.cli.flags import pairs, with_flags
 
 if TYPE_CHECKING:
-    from opinionkit.answers.themes.scope import Grouping
     from opinionkit.answers.trends.trend import Rise
     from opinionkit.api.run import Run
 
@@ -28,29 +28,63 @@ Limit = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
+def _filters(
+    product: Product = None,
+    topic: Topic = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN=VALUE",
+            help="Only reviews with this value. Repeat it for more columns, or more values of one.",
+        ),
+    ] = None,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="DATE", help="Only reviews from this day, month or year on."),
+    ] = None,
+    until: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Only reviews up to its end.")
+    ] = None,
+) -> dict[str, Any]:
+    values: dict[str, list[str]] = {}
+    for column, value in pairs(where, "--where", "cabin=Business"):
+        values.setdefault(column, []).append(value)
+    return {"product": product, "topic": topic, "where": values, "since": since, "until": until}
+
+
+def with_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags that choose reviews, in place of its parameter `filters`."""
+    return with_flags(command, "filters", _filters)
+
+
 def selections(
-    run: "Run", by: "Grouping | None", limit: int, product: str | None, topic: str | None
+    run: "Run", by: str | None, limit: int, filters: dict[str, Any]
 ) -> list[dict[str, Any]]:
-    """The product and topic of each answer that the flags ask for."""
-    from opinionkit.answers.themes.scope import missing
-    from opinionkit.api.run import index_of
+    """The filters of each answer that the flags ask for."""
+    from opinionkit.api.run import scope_of
+    from opinionkit.store.filters import missing
 
-    chosen = {"product": product, "topic": topic}
     if by is None:
-        return [chosen]
-    if chosen[by] is not None:
+        return [filters]
+    if by in ("product", "topic") and filters[by] is not None:
         raise OpinionKitError(f"Give --by {by} or --{by}, not both.")
-    scopes = index_of(run).scope(product, topic).split(by)
-    if not scopes:
-        print_notes([f"{missing(by)} All reviews are taken together."])
-        return [chosen]
-    if 0 < limit < len(scopes):
-        print_notes([f"These are the {limit} largest of {len(scopes):,} {by}s. See --limit."])
-    return [{"product": each.product, "topic": each.topic} for each in scopes[: limit or None]]
+    whole = scope_of(run, **filters)
+    name, sizes = whole.tables.column(by).name, whole.groups(by)
+    if not sizes:
+        print_notes([f"{missing(name)} All reviews are taken together."])
+        return [filters]
+    if 0 < limit < len(sizes):
+        print_notes([f"These are the {limit} largest of {len(sizes):,} {name}s. See --limit."])
+    if (lacking := whole.reviews - sum(sizes.values())) > 0:
+        print_notes([f"Reviews with no {name}, which are left out: {lacking:,}."])
+    return [vars(whole.filter.within(name, it)) for it in list(sizes)[: limit or None]]
 
 
-def subject(product: str | None, topic: str | None) -> str:
-    return ", ".join(filter(None, (product, topic))) or "All reviews"
+def subject(answer: Any) -> str:
+    """Which reviews it is about."""
+    from opinionkit.store.filters import Filter
+
+    return Filter(answer.where, answer.since, answer.until).title or "All reviews"
 
 
 def counted(number: int, noun: str) -> str:

@@ -9,6 +9,7 @@ import typer
 
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli import (
+    add,
     cache,
     config,
     corpus,
@@ -36,6 +37,7 @@ app = typer.Typer(
     rich_markup_mode=None,  # Typer takes a fifth of the start-up to load its panels.
 )
 app.command()(run.run)
+app.command()(add.add)
 app.command()(predict.predict)
 app.command()(explain.explain)
 app.command()(summarize.summarize)

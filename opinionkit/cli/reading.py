@@ -1,12 +1,12 @@
 """The flags that say how to read a corpus, shared by every command that reads one."""
 
-from collections.abc import Callable, Iterator
-from functools import wraps
-from inspect import Parameter, signature
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from opinionkit.cli.flags import pairs, with_flags
 
 Format = Annotated[
     str | None,
@@ -84,40 +84,17 @@ def reader_options(
         "judgements": [str(path) for path in judgements or ()],
         "novel": [str(path) for path in novel or ()],
         "grades": grades,
-        "reader_options": dict(_pairs(reader_option, "--reader-option", "unit=paragraph")),
+        "reader_options": dict(pairs(reader_option, "--reader-option", "unit=paragraph")),
     }
     return {name: value for name, value in options.items() if value}
 
 
 def with_reader_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command every reading flag, in place of its parameter `reading: dict[str, Any]`."""
-    flags = [
-        flag.replace(kind=Parameter.KEYWORD_ONLY)
-        for flag in signature(reader_options).parameters.values()
-    ]
-    declared = signature(command, eval_str=True)
-    own = [parameter for name, parameter in declared.parameters.items() if name != "reading"]
-
-    @wraps(command)
-    def wrapper(**arguments: Any) -> None:
-        reading = reader_options(**{flag.name: arguments.pop(flag.name) for flag in flags})
-        command(**arguments, reading=reading)
-
-    # Typer builds the command line from the signature and the annotations.
-    wrapper.__dict__["__signature__"] = declared.replace(parameters=own + flags)
-    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in own + flags}
-    return wrapper
+    return with_flags(command, "reading", reader_options)
 
 
 def _columns(items: list[str] | None) -> dict[str, str | list[str]]:
-    pairs = list(_pairs(items, "--column", "text=review_body"))
-    texts = [name for role, name in pairs if role == "text"]
-    return {**dict(pairs), "text": texts} if len(texts) > 1 else dict(pairs)
-
-
-def _pairs(items: list[str] | None, flag: str, example: str) -> Iterator[tuple[str, str]]:
-    for item in items or ():
-        key, equals, value = item.partition("=")
-        if not equals:
-            raise typer.BadParameter(f"{item!r} is not like {example}.", param_hint=flag)
-        yield key.strip(), value.strip()
+    given = list(pairs(items, "--column", "text=review_body"))
+    texts = [name for role, name in given if role == "text"]
+    return {**dict(given), "text": texts} if len(texts) > 1 else dict(given)

@@ -51,33 +51,34 @@ def run(
 ) -> None:
     """Learn from reviews with stars, and rate every sentence."""
     from opinionkit.api.fitting import fit
-    from opinionkit.base.layouts import RUN_FOLDER, refuse_link_out
     from opinionkit.base.progress import show_progress
 
     config = chosen_config(preset, config_file, overrides, inputs, train, reading, plugins or ())
-    refuse_link_out(folder)
-    read = [
-        *(corpus.path for corpus in config.corpora),
-        *(str(it) for it in (labels, themes) if it),
-    ]
-    RUN_FOLDER.check_destination(folder, overwrite, read)
     with show_progress(err):
-        finished = fit(config=config, plugins=plugins or (), labels=labels, themes=themes)
-        finished.save(folder, overwrite=overwrite)
+        finished = fit(
+            config=config,
+            plugins=plugins or (),
+            labels=labels,
+            themes=themes,
+            out=folder,
+            overwrite=overwrite,
+        )
     _summarise(finished, folder)
 
 
 def _summarise(finished: "Run", folder: Path) -> None:
-    counts: Counter[Polarity] = Counter()
-    empty = 0
-    for _, sentences in finished.by_document():
-        counts.update(sentence.polarity for sentence in sentences)
-        empty += not sentences
+    from opinionkit.api.run import scope_of
+    from opinionkit.base.scale import POLARITIES
+
+    scope = scope_of(finished)
+    signs = scope.rows("SELECT sign, count(*) FROM run.sentences GROUP BY sign")
+    counts = Counter({POLARITIES[sign]: count for sign, count in signs})
+    ((empty,),) = scope.rows("SELECT count(*) FROM run.documents WHERE sentences = 0")
     shares = ", ".join(
         f"{counts[polarity] / counts.total():.0%} {polarity}" for polarity in Polarity
     )
     out.print(
-        f"Rated {counts.total():,} sentences in {len(finished.documents):,} reviews: {shares}.",
+        f"Rated {counts.total():,} sentences in {scope.members:,} reviews: {shares}.",
         soft_wrap=True,
     )
     if empty:
@@ -85,6 +86,11 @@ def _summarise(finished: "Run", folder: Path) -> None:
     summary = finished.summarize(top=_FIRST_FIXES, examples=1)
     if copies := summary.duplicates:
         out.print(f"Reviews that repeat another, and count once in answers: {copies:,}.")
+    if unread := scope.left_out["language"]:
+        out.print(
+            f"Reviews in a language that the preset does not read, in no answer: {unread:,}.",
+            soft_wrap=True,
+        )
     print_first_fixes(summary)
     written = ", ".join(
         name for name in ("sentences.jsonl", "report.html", "model") if (folder / name).exists()

@@ -1,9 +1,8 @@
 """`opinionkit summarize`."""
 
 import re
-from enum import StrEnum
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.text import Text
@@ -11,10 +10,8 @@ from rich.text import Text
 from opinionkit.cli.answering import (
     AsJson,
     Limit,
-    Product,
     RunFolder,
     Top,
-    Topic,
     counted,
     percent,
     print_json,
@@ -22,6 +19,7 @@ from opinionkit.cli.answering import (
     rise_text,
     selections,
     subject,
+    with_filters,
 )
 from opinionkit.cli.console import out, printable
 from opinionkit.cli.sentences import STYLES
@@ -41,40 +39,39 @@ _LEANING = 0.2
 """A balance nearer to zero than this, which is 60 to 40, is called divided."""
 
 
-class By(StrEnum):
-    PRODUCT = "product"
-    TOPIC = "topic"
-
-
+@with_filters
 def summarize(
     folder: RunFolder,
-    product: Product = None,
-    topic: Topic = None,
+    *,
     about: Annotated[
         str | None,
         typer.Option(metavar="WORDS", help='Answer one question, such as "battery life".'),
     ] = None,
-    by: Annotated[By | None, typer.Option(help="Give each product or topic its own.")] = None,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="One for each product, topic or other value."),
+    ] = None,
     limit: Limit = 10,
     top: Top = 10,
     examples: Annotated[
         int, typer.Option(min=0, metavar="N", help="How many sentences to quote for each.")
     ] = 2,
     as_json: AsJson = False,
+    filters: dict[str, Any],
 ) -> None:
     """List what reviews criticise, praise and ask for, with the evidence."""
     from opinionkit.api.run import load_run
 
     run = load_run(folder)
-    chosen = selections(run, by.value if by else None, limit, product, topic)
+    chosen = selections(run, by, limit, filters)
     results: list[Summary] | list[Answer]
     if about is None:
-        results = [run.summarize(**each, top=top, examples=examples) for each in chosen]
-        for summary in () if as_json else results:
+        results = summaries = [run.summarize(**each, top=top, examples=examples) for each in chosen]
+        for summary in () if as_json else summaries:
             _print_summary(summary)
     else:
-        results = [run.about(about, **each, examples=examples) for each in chosen]
-        for answer in () if as_json else results:
+        results = answers = [run.about(about, **each, examples=examples) for each in chosen]
+        for answer in () if as_json else answers:
             _print_answer(answer)
     if as_json:
         print_json(results if by else results[0])
@@ -85,7 +82,7 @@ def _print_summary(summary: "Summary") -> None:
     counts = {name: getattr(summary, name) for name in Polarity}
     total = sum(counts.values())
     shares = ", ".join(f"{count / (total or 1):.0%} {name}" for name, count in counts.items())
-    _print_title(subject(summary.product, summary.topic))
+    _print_title(subject(summary))
     out.print(f"{counted(summary.reviews, 'review')}, {counted(total, 'sentence')}: {shares}\n")
     for title, opinions in (
         (_criticised(summary), summary.criticised),
@@ -117,7 +114,7 @@ def _print_list(title: str, opinions: "list[AspectOpinion]") -> None:
 
 
 def _print_answer(answer: "Answer") -> None:
-    _print_title(f"{subject(answer.product, answer.topic)}: {answer.aspect}")
+    _print_title(f"{subject(answer)}: {answer.aspect}")
     verdict = "none takes a side"
     if (balance := answer.balance) is not None:
         side = "mostly praised" if balance > 0 else "mostly criticised"

@@ -1,7 +1,7 @@
 """`opinionkit track`."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,28 +9,20 @@ from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli.answering import (
     AsJson,
     Limit,
-    Product,
     RunFolder,
     Top,
-    Topic,
     percent,
     print_json,
     print_notes,
     rise_text,
     selections,
     subject,
+    with_filters,
 )
 from opinionkit.cli.console import out, print_table, printable
 
 if TYPE_CHECKING:
-    from opinionkit.answers.themes.scope import Grouping
     from opinionkit.answers.trends.trend import Change, Trend, TrendPoint
-
-
-class By(StrEnum):
-    PRODUCT = "product"
-    TOPIC = "topic"
-    ASPECT = "aspect"
 
 
 class Period(StrEnum):
@@ -41,41 +33,38 @@ class Period(StrEnum):
     YEAR = "year"
 
 
-_GROUPINGS: "dict[By | None, Grouping | None]" = {
-    None: None,
-    By.PRODUCT: "product",
-    By.TOPIC: "topic",
-}
-
-
+@with_filters
 def track(
     folder: RunFolder,
-    product: Product = None,
-    topic: Topic = None,
+    *,
     aspect: Annotated[
         str | None, typer.Option(metavar="WORDS", help="Only what is said of this.")
     ] = None,
     period: Annotated[
         Period | None, typer.Option(help="By default, one that suits the dates.")
     ] = None,
-    by: Annotated[By | None, typer.Option(help="Give each of these its own trend.")] = None,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="One for each aspect, product, topic or other value."),
+    ] = None,
     limit: Limit = 10,
     top: Top = 10,
     as_json: AsJson = False,
+    filters: dict[str, Any],
 ) -> None:
     """Follow opinions over time, and find the complaints that grew."""
-    from opinionkit.api.run import index_of, load_run
+    from opinionkit.answers.themes.mentions import PART, commonest_themes
+    from opinionkit.api.run import load_run, scope_of
 
     run = load_run(folder)
-    if by is not By.ASPECT:
-        groups = selections(run, _GROUPINGS[by], limit, product, topic)
-        chosen = [each | {"aspect": aspect} for each in groups]
+    chosen: list[dict[str, Any]]
+    if by != "aspect":
+        chosen = [each | {"aspect": aspect} for each in selections(run, by, limit, filters)]
     elif aspect is None:
-        scope = index_of(run).scope(product, topic)
-        commonest = scope.commonest(scope.parts, limit or len(scope.parts))
-        names = [scope.index.mentions.name(rows["aspect"][0]) for rows in commonest]
-        within = {"product": product, "topic": topic}
-        chosen = [within | {"aspect": name} for name in names] or [within]
+        scope = scope_of(run, **filters)
+        commonest = commonest_themes(scope, f"(FROM opinions WHERE {PART})")[: limit or None]
+        names = [scope.tables.themes[number].name for number in commonest]
+        chosen = [filters | {"aspect": name} for name in names] or [filters]
     else:
         raise OpinionKitError("Give --by aspect or --aspect, not both.")
     trends = [
@@ -90,7 +79,7 @@ def track(
 
 
 def _print_trend(trend: "Trend") -> None:
-    title = ": ".join(filter(None, (subject(trend.product, trend.topic), trend.aspect)))
+    title = ": ".join(filter(None, (subject(trend), trend.aspect)))
     if not trend.points:
         out.print(printable(f"{title}: no dates, so no trend."))
         return

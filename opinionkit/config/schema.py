@@ -71,6 +71,8 @@ class ModelConfig(Section):
     they are, and the other features learn from whole reviews what these leave unexplained."""
     significance: NonNegativeFloat = 1.0
     """With `weights`, by how many standard errors another feature must beat chance to count."""
+    sample: NonNegativeInt = 0
+    """Of more reviews than this, a run learns from a stratified sample; 0 to learn from all."""
     tolerance: PositiveFloat = 1e-3
     """The fit has converged when a round moves the ratings by less (root mean square)."""
     max_rounds: PositiveInt = 100

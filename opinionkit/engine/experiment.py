@@ -15,7 +15,7 @@ from opinionkit.base.workers import Workers
 from opinionkit.config.registry import Plugins, Registry
 from opinionkit.config.schema import Config
 from opinionkit.engine.asking import ask, gather
-from opinionkit.engine.findings import PhraseTable, packed_findings, phrase_table
+from opinionkit.engine.findings import packed_findings, phrase_lists
 from opinionkit.engine.model import FittedModel
 from opinionkit.engine.model_folder import stored_weights
 from opinionkit.engine.observing import gold_signs, observe
@@ -140,11 +140,11 @@ class Experiment:
             ]
             self.requested = self.parts[: len(self.requested)]
 
-    def phrases(self, config: Config) -> PhraseTable:
+    def phrases(self, config: Config) -> list[str]:
         """What the experts said of the requested sentences when they were asked for `evidence`."""
         experts = self.plugins(config).experts.items()
         packed = (self._findings[_key(config, "experts", *it)] for it in experts)
-        return phrase_table(packed, range(sentence_counts(self.requested).sum()))
+        return phrase_lists(packed, sentence_counts(self.requested).sum())
 
     def corpus(self, config: Config, parts: Sequence[Part] | None = None) -> Corpus:
         return Corpus(parts or self._weighted(config), self.language, self._workers, config.seed)

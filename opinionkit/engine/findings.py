@@ -5,15 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any
 
 from opinionkit.engine.asking import Reply
 from opinionkit.plugin.interfaces.phrase import Phrase, offsets
 from opinionkit.text.sentence import Sentence
 from opinionkit_corpora import Polarity
-
-PhraseTable: TypeAlias = dict[int, str]
-"""For rows of a run, a JSON list of the experts' packed findings. As text it takes least memory."""
 
 _MAX_PACKED = 6
 _dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -73,11 +70,12 @@ def packed_findings(reply: Reply) -> list[str]:
     ]
 
 
-def phrase_table(packed: Iterable[Sequence[str]], rows: Iterable[int]) -> PhraseTable:
-    """From each expert's `packed_findings` for these rows of a run."""
-    return {
-        row: f"[{','.join(filter(None, found))}]" for row, *found in zip(rows, *packed, strict=True)
-    }
+def phrase_lists(packed: Iterable[Sequence[str]], count: int) -> list[str]:
+    """For each of so many sentences, a JSON list of all the experts' `packed_findings`."""
+    return [
+        f"[{','.join(filter(None, found))}]"
+        for _, *found in zip(range(count), *packed, strict=True)
+    ]
 
 
 def _plain(sentence: Sentence, phrase: Phrase) -> FoundPhrase:

@@ -119,10 +119,11 @@ class Opinions:
             meanings=self.meanings[chosen],
         )
 
-    def in_sentences(self, chosen: _Flags) -> Self:
+    def in_sentences(self, chosen: slice) -> Self:
         """With those sentences numbered anew."""
-        own = replace(self.take(chosen[self.rows["sentence"]]), requests=self.requests[chosen])
-        own.rows["sentence"] = (np.cumsum(chosen) - 1)[own.rows["sentence"]]
+        inside = np.arange(*np.searchsorted(self.rows["sentence"], [chosen.start, chosen.stop]))
+        own = replace(self.take(inside), requests=self.requests[chosen])
+        own.rows["sentence"] -= chosen.start
         return own
 
     def agreeing(self, ratings: Floats, probabilities: Floats) -> Self:

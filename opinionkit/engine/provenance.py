@@ -2,12 +2,13 @@
 
 import hashlib
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
 from opinionkit.config.schema import Config
 from opinionkit.text.corpus import Part
+from opinionkit_corpora import Document
 
 _PACKAGES = ("opinionkit", "spacy", "numpy", "scipy", "numba", "scikit-learn")
 
@@ -20,17 +21,16 @@ def provenance(
     return {
         "seed": config.seed,
         "versions": versions,
-        "input_sha256": _digest(parts),
+        "input_sha256": digest(it for part in parts for it in part.documents),
         "training_documents": sum(len(part.documents) for part in parts if not part.requested),
     }
 
 
-def _digest(parts: Sequence[Part]) -> str:
+def digest(documents: Iterable[Document]) -> str:
     """Of what was read and not of the files, so that another format gives the same hash."""
-    digest = hashlib.sha256()
-    for part in parts:
-        for document in part.documents:
-            sentences = [(s.start, s.end, s.polarity) for s in document.sentences or ()]
-            stars = document.rating, document.polarity
-            digest.update(ascii((document.id, document.text, stars, sentences)).encode())
-    return digest.hexdigest()
+    total = hashlib.sha256()
+    for document in documents:
+        sentences = [(s.start, s.end, s.polarity) for s in document.sentences or ()]
+        stars = document.rating, document.polarity
+        total.update(ascii((document.id, document.text, stars, sentences)).encode())
+    return total.hexdigest()

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import islice
 from math import copysign
 from typing import Any, NamedTuple, Self
 
@@ -126,17 +126,21 @@ class Scores:
         """The sum of the evidence, which the polarities were read from."""
         return self.ratings - self.contributions.get(STRENGTH, 0.0)
 
-    def of_documents(self, chosen: NDArray[np.bool_]) -> "Scores":
-        rows = np.repeat(chosen, self.sentence_counts)
-        return Scores(
-            list(compress(self.documents, chosen)),
-            self.sentence_counts[chosen],
-            self.spans[rows],
-            self.ratings[rows],
-            self.probabilities[rows],
-            {name: parts[rows] for name, parts in self.contributions.items()},
-            self.opinions.in_sentences(rows),
-        )
+    def in_blocks(self) -> Iterator["Scores"]:
+        """Of a few thousand documents each."""
+        firsts = np.cumsum([0, *self.sentence_counts])
+        for start in range(0, len(self.documents), _BLOCK):
+            own = slice(start, min(start + _BLOCK, len(self.documents)))
+            rows = slice(firsts[own.start], firsts[own.stop])
+            yield Scores(
+                self.documents[own],
+                self.sentence_counts[own],
+                self.spans[rows],
+                self.ratings[rows],
+                self.probabilities[rows],
+                {name: parts[rows] for name, parts in self.contributions.items()},
+                self.opinions.in_sentences(rows),
+            )
 
     def by_document(self) -> Iterator[tuple[Document, list[SentenceResult]]]:
         sentences = self.sentences()

@@ -5,7 +5,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
-from itertools import groupby
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,11 @@ import numpy as np
 
 from opinionkit.answers.explanation.plain_parts import plain_parts
 from opinionkit.answers.explanation.reasons import REASONS, reason_for
-from opinionkit.answers.themes.scope import Index, Scope, missing
 from opinionkit.base.scale import Floats
-from opinionkit.config.schema import Config
-from opinionkit.engine.findings import PhraseTable
+from opinionkit.engine.results import Scores
 from opinionkit.report.sampling import Sample, sample
+from opinionkit.store.filters import missing
+from opinionkit.store.scope import Scope
 
 MAX_BYTES = 9_500_000
 _FRAME_BYTES = 260_000
@@ -38,84 +38,71 @@ _ATTEMPTS = 4
 _MAX_TITLE_LENGTH = 300
 
 
-def render(
-    scope: Scope, get_phrases: Callable[[Sequence[int]], PhraseTable], config: Config
-) -> str:
+def render(scope: Scope, get_phrases: Callable[[Sequence[int]], list[str]]) -> str:
     room = MAX_BYTES - _FRAME_BYTES
     budget = 0.9 * room
-    parts = plain_parts(scope.index.scores.contributions, config)
     for _ in range(_ATTEMPTS):
-        chosen = sample(scope, budget, config.seed)
-        phrases = get_phrases(chosen.sentences)
-        page = _page(
-            _data(scope, chosen, phrases, parts, config.readout.boundary),
-            scope.product or scope.topic,
-        )
+        chosen = sample(scope, budget, scope.tables.config.seed)
+        page = _page(_data(scope, chosen, get_phrases(chosen.reviews)), scope.filter.title)
         if (size := len(page.encode(errors="backslashreplace"))) <= MAX_BYTES:
             break
         budget = 0.9 * chosen.cost * room / max(size - _FRAME_BYTES, 1)
     return page
 
 
-def _data(
-    scope: Scope, chosen: Sample, phrases: PhraseTable, parts: dict[str, Floats], boundary: float
-) -> dict[str, Any]:
-    index = scope.index
-    reviews = list(_reviews(index, chosen.sentences, phrases, parts, boundary))
+def _data(scope: Scope, chosen: Sample, phrases: list[str]) -> dict[str, Any]:
+    scores = scope.tables.scores(chosen.reviews)
+    parts = plain_parts(scores.contributions, scope.tables.config)
     return {
         "views": [view.data for view in chosen.views],
         "omitted": chosen.omitted,
-        "notes": [] if index.groups["product"] else [missing("product")],
+        "notes": [] if scope.groups("product") else [missing("product")],
         "parts": list(parts),
         "reasons": list(REASONS.values()),
-        "reviews": reviews,
-        "sampled": len(chosen.sentences) < len(scope.sentences),
+        "reviews": list(_reviews(scope, chosen.reviews, scores, phrases, parts)) if parts else [],
+        "sampled": chosen.partial,
     }
 
 
 def _reviews(
-    index: Index,
-    sentences: Sequence[int],
-    phrases: PhraseTable,
-    parts: dict[str, Floats],
-    boundary: float,
+    scope: Scope, reviews: list[int], scores: Scores, phrases: list[str], parts: dict[str, Floats]
 ) -> Iterator[list[Any]]:
     """Lists and not objects, since names would be a third of the file. page.js unpacks them."""
-    scores, mentions = index.scores, index.mentions
-    rows = np.array(sentences, np.intp)
-    sums = np.cumsum([part[rows] for part in parts.values()], axis=0).T
+    sums = np.cumsum(list(parts.values()), axis=0).T
     # Rounding the running sums keeps the parts, in hundredths, adding up to the rating.
     hundredths = np.diff(np.rint(100 * sums), axis=1, prepend=0).astype(int)
-    percents = np.rint(100 * scores.probabilities[rows]).astype(int)
-    firsts, lasts = (np.searchsorted(index.mentioned, rows + k) for k in (0, 1))
-    places = mentions.rows[["start", "end", "sign", "aspect"]]
-    signs, keys = index.signs[rows], list(REASONS)
-    pairs = zip(signs.tolist(), scores.hidden_ratings[rows].tolist(), strict=True)
+    percents = np.rint(100 * scores.probabilities).astype(int)
+    keys, boundary = list(REASONS), scope.tables.config.readout.boundary
+    pairs = zip(scores.signs.tolist(), scores.hidden_ratings.tolist(), strict=True)
     reasons = np.array([keys.index(reason_for(*pair, boundary)) for pair in pairs])
-    requests = scores.opinions.requests[rows].astype(int)
-    columns = (rows, signs, reasons, percents, hundredths, requests, firsts, lasts)
-    packed = zip(*(column.tolist() for column in columns), strict=True)
-    for number, own in groupby(packed, key=lambda sentence: int(index.document_of[sentence[0]])):
-        document = scores.documents[number]
+    found = scope.rows(
+        """SELECT sentence, any_value(text), list((
+            coalesce(o.start, phrase_start) - s.start, coalesce(o."end", phrase_end) - s.start,
+            o.sign, coalesce(theme, '')
+        ) ORDER BY opinion) FILTER (coalesce(o.start, phrase_start) IS NOT NULL)
+        FROM (FROM run.sentences WHERE review IN $these) s LEFT JOIN run.opinions o USING (sentence)
+        GROUP BY sentence ORDER BY sentence""",
+        these=reviews,
+    )
+    columns = (scores.signs, reasons, percents, hundredths, scores.opinions.requests.astype(int))
+    sentences = (
+        [row, text, *figures, places or [], json.loads(said)]
+        for (row, text, places), said, *figures in zip(
+            found, phrases, *(it.tolist() for it in columns), strict=True
+        )
+    )
+    for document, count in zip(scores.documents, scores.sentence_counts.tolist(), strict=True):
+        own = list(islice(sentences, count))
         yield [
             document.id,
             document.title and document.title[:_MAX_TITLE_LENGTH],
             document.product,
             document.topic,
             document.date and document.date.isoformat(),
-            document.rating and float(document.rating),
-            int(index.sentence_starts[number]),
-            int(scores.sentence_counts[number]),
-            [
-                [
-                    row,
-                    index.text(row),
-                    *figures,
-                    [(*at, mentions.name(aspect)) for *at, aspect in places[first:last].tolist()],
-                    json.loads(phrases[row]),
-                ]
-                for row, *figures, first, last in own
-            ],
+            document.rating,
+            own[0][0],
+            count,
+            own,
         ]
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from opinionkit.answers.summary.summarize import AspectOpinion, summarize
-from opinionkit.answers.themes.scope import Scope
+from opinionkit.answers.themes.mentions import PART
 from opinionkit.answers.trends.periods import Timeline
 from opinionkit.answers.trends.statistics import share_interval
 from opinionkit.answers.trends.trend import track
+from opinionkit.store.scope import Scope
 
 _ASPECTS = 10
 _EXAMPLES = ((150, 8), (40, 4), (0, 3))
@@ -30,25 +30,26 @@ class View:
 
     @classmethod
     def of(cls, scope: Scope) -> "View":
-        index, timeline = scope.index, Timeline.of(scope)
-        examples = next(n for reviews, n in _EXAMPLES if len(scope.documents) >= reviews)
+        timeline = Timeline.of(scope)
+        examples = next(n for reviews, n in _EXAMPLES if scope.reviews >= reviews)
         summary, trend = summarize(scope, _ASPECTS, examples), track(scope, None, None, top=0)
         fewer = (examples + 1) // 2
         lists = {
-            "criticised": _listed(summary.criticised, examples, partial(_series, timeline, -1)),
-            "praised": _listed(summary.praised, fewer, partial(_series, timeline, +1)),
+            "criticised": _listed(summary.criticised, examples, _series(timeline, -1)),
+            "praised": _listed(summary.praised, fewer, _series(timeline, +1)),
             "hidden": _listed(summary.criticised_in_positive_reviews, fewer),
             "requested": _listed(summary.requested, fewer),
         }
-        stars = [index.scores.documents[number].rating for number in scope.documents]
-        given = [star for star in stars if star is not None]
+        ((stars, positive),) = scope.rows(
+            "SELECT avg(rating), count(*) FILTER (sign = 1) FROM documents"
+        )
         data = {
-            "product": scope.product,
-            "topic": scope.topic,
+            "product": scope.filter.product,
+            "topic": scope.filter.topic,
             "reviews": summary.reviews,
-            "positiveReviews": int(index.is_positive[scope.documents].sum()),
+            "positiveReviews": positive,
             "sentences": [summary.negative, summary.other, summary.positive],
-            "stars": round(sum(given) / len(given), 2) if given else None,
+            "stars": stars and round(stars, 2),
             "wholes": summary.wholes,
             "notes": summary.notes,
             "period": trend.period,
@@ -76,9 +77,14 @@ def _listed(
     ]
 
 
-def _series(timeline: Timeline, sign: int, name: str) -> _Series:
-    index, parts = timeline.scope.index, timeline.scope.parts
-    rows = parts[(parts["sign"] == sign) & (parts["aspect"] == index.mentions.numbers[name])]
-    hits = timeline.count(index.reviews_with(rows))
-    low, high = share_interval(hits, timeline.reviews)
-    return np.rint([hits, 1000 * low, 1000 * high]).astype(int).tolist()  # type: ignore[no-any-return]
+def _series(timeline: Timeline, sign: int) -> Callable[[str], _Series]:
+    numbers = {it.name: number for number, it in enumerate(timeline.scope.tables.themes)}
+    rows = f"((FROM opinions WHERE {PART} AND sign = {sign}) JOIN documents USING (review))"
+    counts = timeline.counts(rows, list(numbers.values()))
+
+    def series(name: str) -> _Series:
+        hits = counts[numbers[name]]
+        low, high = share_interval(hits, timeline.reviews)
+        return np.rint([hits, 1000 * low, 1000 * high]).astype(int).tolist()  # type: ignore[no-any-return]
+
+    return series

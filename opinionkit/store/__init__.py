@@ -1,1 +1,1 @@
-"""A run's tables on disk. It keeps what was computed, and computes nothing."""
+"""A run's tables: Parquet files, and DuckDB to ask them."""

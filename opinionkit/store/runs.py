@@ -1,107 +1,134 @@
 """The run folder."""
 
-import gzip
-import json
+import shutil
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from opinionkit.base.folders import read_json
-from opinionkit.base.layouts import REPORT, RUN_FOLDER, refuse_link_out
+from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.folders import Scratch, plain, read_json
+from opinionkit.base.layouts import REPORT, RESULTS, RUN_FOLDER, refuse_link_out
 from opinionkit.config.schema import Config
-from opinionkit.engine.findings import PhraseTable
 from opinionkit.engine.model import FittedModel
-from opinionkit.engine.model_folder import load_model, save_model
-from opinionkit.engine.opinions import Opinions
-from opinionkit.engine.results import Scores
-from opinionkit.store.consistency import check_aspects, check_scores, checksum
-from opinionkit.store.mentions import Mentions, read_aspects, write_aspects
-from opinionkit.store.opinions import read_opinions, write_opinions
+from opinionkit.engine.model_folder import save_model
+from opinionkit.store import format1
+from opinionkit.store.appending import LOCK, is_being_added_to, locked, settle_if_free
+from opinionkit.store.manifest import Manifest, Seal
+from opinionkit.store.rows import Rows
+from opinionkit.store.tables import Tables
+from opinionkit.store.writer import TableWriter
 from opinionkit.text.language import Language
-from opinionkit_corpora import CorpusError, Document, read_documents, write_documents
 
-_ARRAYS = ("sentence_counts", "spans", "ratings", "probabilities")
+_NO_RECORD = ("format", "tables", "seal", "documents", "sentences")
 
 
-@dataclass(frozen=True)
-class Tables:
-    """All that a run computed."""
+def unsaved(
+    blocks: Iterable[tuple[int, Rows]],
+    manifest: Manifest,
+    config: Config,
+    record: Mapping[str, Any],
+    language: Language,
+) -> Tables:
+    """Tables in a temporary folder, of some rows with their batches."""
+    scratch = Scratch()
+    writer = TableWriter(scratch.path, manifest)
+    for batch, rows in blocks:
+        if batch != writer.batch:
+            writer.flush()
+            writer.batch = batch
+        writer.append(rows)
+    return Tables(scratch.path, writer.flush(), config, record, language, scratch)
 
-    config: Config
-    record: Mapping[str, Any]
-    scores: Scores
-    language: Language
-    aspects: Mentions | None = None
-    """What a run of version 0.1.0 has in place of opinions."""
+
+def refiled(tables: Tables, model: FittedModel) -> Tables:
+    """With each opinion under one of the model's themes."""
+
+    def rows(reviews: range) -> Rows:
+        scores = tables.scores(reviews)
+        opinions = model.filer.file(scores.opinions, model.themes)
+        return Rows.of(replace(scores, opinions=opinions), tables.phrases(reviews), tables.language)
+
+    blocks = ((batch, rows(reviews)) for batch, reviews in tables.blocks())
+    manifest = Manifest(themes=model.themes, columns=tables.own_columns)
+    return unsaved(blocks, manifest, tables.config, tables.record, tables.language)
 
 
 def write_run(
     folder: Path,
     overwrite: bool,
     tables: Tables,
-    phrases: PhraseTable,
     model: FittedModel,
     page: str,
+    replacing: bytes | None = None,
 ) -> None:
-    scores = tables.scores
-    header = {**tables.record, "documents": len(scores.documents), "sentences": len(scores.ratings)}
+    """`replacing` is what the folder's `run.json` must still say."""
     refuse_link_out(folder)
-    with RUN_FOLDER.writing(folder, overwrite, header) as draft:
-        (draft / "config.toml").write_text(tables.config.to_toml(), "utf-8")
-        with (draft / "sentences.jsonl").open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(sentence.to_json() + "\n" for sentence in scores.sentences())
-        write_documents(scores.documents, draft / "documents.jsonl")
-        np.savez(draft / "scores.npz", **{name: getattr(scores, name) for name in _ARRAYS})
-        np.savez(draft / "contributions.npz", allow_pickle=False, **scores.contributions)
-        save_model(model, draft / "model", overwrite=False)
-        if tables.aspects:
-            write_aspects(draft, tables.aspects)
-        else:
-            write_opinions(draft, scores.opinions)
-        listed = ",".join(f"[{row},{found}]" for row, found in sorted(phrases.items()))
-        (draft / "phrases.json.gz").write_bytes(gzip.compress(f"[{listed}]".encode(), 1, mtime=0))
-        (draft / REPORT).write_bytes(page.encode(errors="backslashreplace"))
-        header["checksum"] = checksum(draft)
+    RUN_FOLDER.check_destination(folder, overwrite)
+    header: dict[str, Any] = {}
+    with locked(folder) if RUN_FOLDER.is_at(folder) else nullcontext():
+        if replacing not in (None, version_of(folder)):
+            raise OpinionKitError(
+                f"{folder} has changed since it was opened, and that would be lost. Open it again."
+            )
+        with RUN_FOLDER.writing(folder, overwrite, header) as draft:
+            (draft / "config.toml").write_text(tables.config.to_toml(), "utf-8")
+            for name in tables.manifest.files():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(tables.folder / name, draft / name)
+            # The source may have been added to since these tables were opened.
+            with (tables.folder / RESULTS).open("rb") as old, (draft / RESULTS).open("wb") as new:
+                new.writelines(islice((line for line in old if line.strip()), tables.sentences))
+            save_model(model, draft / "model", overwrite=False)
+            (draft / REPORT).write_bytes(page.encode(errors="backslashreplace"))
+            header |= tables.header(Seal.of(draft / RESULTS))
+            if not (folder / LOCK).exists():
+                (draft / LOCK).touch()
+
+
+def version_of(folder: Path) -> bytes:
+    """It changes whenever the run does."""
+    return RUN_FOLDER.marker(folder).read_bytes() if RUN_FOLDER.is_at(folder) else b""
 
 
 def read_tables(folder: Path) -> Tables:
+    """Those of format 1 are converted in a temporary folder, and the run stays as it is."""
+    settle_if_free(folder)
     with RUN_FOLDER.reading(folder) as header:
+        plain(folder, LOCK)
         config = Config.model_validate(tomllib.loads((folder / "config.toml").read_text("utf-8")))
-        documents = _read_documents(folder / "documents.jsonl")
-        aspects = read_aspects(folder) if (folder / "aspects.npz").exists() else None
-        with (
-            np.load(folder / "scores.npz") as arrays,
-            np.load(folder / "contributions.npz") as parts,
-        ):
-            stored = {name: arrays[name] for name in _ARRAYS}
-            opinions = Opinions.none(len(stored["spans"])) if aspects else read_opinions(folder)
-            scores = Scores(documents, **stored, contributions=dict(parts), opinions=opinions)
-        check_scores(scores, folder, header)
-        if aspects:
-            check_aspects(aspects, scores)
         language = Language.model_validate(read_json(folder / "model" / "model.json")["language"])
-        record = {key: value for key, value in header.items() if key not in ("format", "checksum")}
-        return Tables(config, record, scores, language, aspects)
+        record = {key: it for key, it in header.items() if key not in _NO_RECORD}
+        if header["format"] > 1:
+            tables = Tables(folder.resolve(), _manifest(header), config, record, language)
+            _check_files(tables, header)
+            return tables
+        rows, manifest = format1.read_rows(folder, header, language)
+    return unsaved([(0, rows)], manifest, config, record, language)
 
 
-def _read_documents(path: Path) -> list[Document]:
+def _manifest(header: Mapping[str, Any]) -> Manifest:
     try:
-        return list(read_documents(path, "jsonl"))
-    except CorpusError as error:
-        # Its remedies are flags for reading a corpus, which do not apply to a run.
-        raise ValueError(f"{path.name} cannot be read") from error
+        return Manifest.model_validate(header["tables"])
+    except (KeyError, ValueError) as error:
+        raise ValueError("run.json does not list the tables") from error
 
 
-def read_phrases(folder: Path) -> PhraseTable:
-    """A run of version 0.1.0 has them only for the sentences that its report shows."""
-    with RUN_FOLDER.reading(folder):
-        rows = json.loads(gzip.decompress((folder / "phrases.json.gz").read_bytes()))
-        return {row: json.dumps(found) for row, found in rows}
-
-
-def read_model(folder: Path, plugins: Iterable[object]) -> FittedModel:
-    return load_model(folder / "model", plugins)
+def _check_files(tables: Tables, header: Mapping[str, Any]) -> None:
+    folder, counts = tables.folder, (header["documents"], header["sentences"])
+    if not tables.reviews or counts != (tables.reviews, tables.sentences):
+        raise ValueError("run.json gives other numbers of reviews or sentences than the run holds")
+    for name, seal in tables.manifest.files().items():
+        if Seal.of(folder / name) != seal:
+            raise ValueError(f"{name} is not as it was written")
+    seal = Seal(*header["seal"])
+    with_long_line_ends = seal._replace(size=seal.size + tables.sentences)
+    if (
+        Seal.of(folder / RESULTS) not in (seal, with_long_line_ends)
+        and not is_being_added_to(folder)
+        and read_json(RUN_FOLDER.marker(folder)) == header
+    ):
+        raise ValueError(f"{RESULTS} is not as it was written")

@@ -44,7 +44,7 @@ def with_languages(documents: Iterable[Document], model: Language) -> Iterator[D
             unread[document.language] += 1
         yield document
     if unread:
-        log.warning(_unread_message(unread, total, model))
+        log.warning(unread_message(unread, total))
 
 
 def _detect(text: str, expected: str | None) -> str | None:
@@ -71,7 +71,7 @@ def _likeliest(sample: str, expected: str | None) -> str | None:
     return parse_language(max(likelihoods, key=posterior)) or expected
 
 
-def _unread_message(unread: Counter[str], total: int, model: Language) -> str:
+def unread_message(unread: Counter[str], total: int) -> str:
     count = unread.total()
     listed = [f"{code} {number:,}" for code, number in unread.most_common(_LISTED)]
     covered = sum(n for code, n in unread.items() if load_language(MULTIPLE).reads(code))

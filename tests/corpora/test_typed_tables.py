@@ -1,7 +1,6 @@
 """Excel, Parquet and pandas."""
 
 import json
-import sys
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -82,8 +81,3 @@ def test_typed_cells_become_json_values():
     assert (
         json.dumps(first.metadata) == '{"Paid": 1.5, "Born": "1990-01-02", "Tags": ["a"], "N": 3}'
     )
-
-
-def test_a_missing_extra_is_named(refusal, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
-    assert 'pip install ".[parquet]"' in refusal("a.parquet", b"PAR1\x15")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from opinionkit_corpora.errors import missing_extra
 from opinionkit_corpora.limits import MAX_COLUMNS
 from opinionkit_corpora.source import Source
 from opinionkit_corpora.tables.documents import TableReader
@@ -22,10 +21,8 @@ class ParquetReader(TableReader):
         return source.head_bytes.startswith(b"PAR1\x15")
 
     def rows(self, source: Source) -> Iterator[Row]:
-        try:
-            import pyarrow.parquet
-        except ImportError:
-            raise source.error(None, missing_extra("parquet")) from None
+        import pyarrow.parquet
+
         with source.open() as stream:
             try:
                 batches = pyarrow.parquet.ParquetFile(stream).iter_batches(batch_size=1024)

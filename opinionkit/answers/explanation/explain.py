@@ -1,6 +1,6 @@
 """A sentence's rating, taken apart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,7 +18,8 @@ from opinionkit.engine.model import Consultation, FittedModel
 from opinionkit.engine.results import Scores, SentenceResult
 from opinionkit.mem.features import Features
 from opinionkit.mem.readout import opinion_probabilities
-from opinionkit_corpora import Document
+from opinionkit.store.cells import encodable
+from opinionkit.store.tables import Tables
 
 _STRONGEST_FEATURES = 5
 _SHOWN_IDS = 3
@@ -99,17 +100,20 @@ def explain_scores(model: FittedModel, reading: Consultation, scores: Scores) ->
     return list(map(explanation, range(len(sentences)), scores.sentences(), *replies))
 
 
-def scores_of(scores: Scores, identifier: str) -> Scores:
+def scores_of(tables: Tables, identifier: str) -> Scores:
     """The scores of the documents with this id, of which there is usually one."""
-    documents: Sequence[Document] = scores.documents
-    chosen = np.array([document.id == identifier for document in documents])
-    if not chosen.any():
-        known = ", ".join(f"'{document.id}'" for document in documents[:_SHOWN_IDS])
+    session = tables.session()
+    found = session.rows(
+        "SELECT review FROM run.documents WHERE id = $id", id=encodable(identifier)
+    )
+    if not found:
+        first = session.rows("SELECT id FROM run.documents LIMIT $count", count=_SHOWN_IDS)
+        known = ", ".join(f"'{it}'" for (it,) in first)
         raise OpinionKitError(
             f"The run has no document '{identifier}'. Its ids are in sentences.jsonl, "
             f"and begin {known}."
         )
-    return scores.of_documents(chosen)
+    return tables.scores([review for (review,) in found])
 
 
 def _entries(features: Features) -> Iterator[tuple[int, str, float]]:

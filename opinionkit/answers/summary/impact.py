@@ -7,11 +7,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
-from opinionkit.answers.themes.scope import Index, Numbers, Scope
+from opinionkit.answers.themes.mentions import PART
 from opinionkit.answers.trends.statistics import Z
-from opinionkit.base.scale import Floats
+from opinionkit.base.scale import Floats, Numbers
+from opinionkit.store.scope import SHUFFLED, WORDING, Scope
+from opinionkit.store.tables import Tables
 
-_FEWEST_REVIEWS = 20
+_FEWEST_REVIEWS, _MOST_REVIEWS = 20, 20_000
+"""Of more, a sample is taken, and the interval allows for that."""
 _SPREAD = 0.5
 """In stars, how far the effect of a theme may be expected to lie from that of a typical one."""
 _LOCAL_SPREAD = 0.3
@@ -39,34 +42,45 @@ class Effects(NamedTuple):
     reviews: int
 
 
-_OVERALL: WeakKeyDictionary[Index, Effects | None] = WeakKeyDictionary()
+_OVERALL: WeakKeyDictionary[Tables, Effects | None] = WeakKeyDictionary()
 """A report asks for those of the whole run once for each product."""
 
 
-def _effects(scope: Scope, overall: Effects | None) -> Effects | None:
+def _effects(scope: Scope, documents: str, overall: Effects | None) -> Effects | None:
     """Within products. A small scope leans on the `overall` effects, as far as it must.
 
     Verdicts on the whole are left out: they restate the stars, and would hide their causes.
     """
-    index, parts = scope.index, scope.parts
-    count = len(index.scores.opinions.themes)
-    rated = scope.documents[~np.isnan(index.stars[scope.documents])]
-    if not count or not len(rated) or (not overall and len(rated) < _FEWEST_REVIEWS):
+    sample = scope.keep(
+        f"""FROM (
+            SELECT review, wording, rating, product FROM {documents}
+            WHERE rating IS NOT NULL AND readable ORDER BY {SHUFFLED} LIMIT $most
+        ) QUALIFY review = min(review) OVER (PARTITION BY {WORDING})""",
+        most=_MOST_REVIEWS,
+    )
+    reviews = scope.arrays(
+        f"""SELECT review, rating, dense_rank() OVER (ORDER BY nullif(product, '')) AS product
+        FROM {sample} ORDER BY review"""
+    )
+    rated, count = reviews["review"], len(scope.tables.themes)
+    if not len(rated) or (not overall and len(rated) < _FEWEST_REVIEWS):
         return None
-    reviews = index.document_of[parts["sentence"]]
     # By the words alone: a side that the stars decided cannot also explain them.
-    columns = parts["aspect"] + count * ((parts["sign"] > 0) != parts["turned"])
-    known = np.isin(reviews, rated)
-    places = np.searchsorted(rated, reviews[known]), columns[known]
-    said = sparse.csr_array((np.ones(known.sum(), bool), places), (len(rated), 2 * count))
-    causes, outcome = said.toarray(), (index.stars[rated], index.products[rated])
+    said = scope.arrays(
+        f"""SELECT review, theme_number + $count * ((sign > 0) != turned)::INTEGER AS cause
+        FROM run.opinions SEMI JOIN {sample} USING (review) WHERE {PART}""",
+        count=count,
+    )
+    causes = np.zeros((len(rated), 2 * count), bool)
+    causes[np.searchsorted(rated, said["review"]), said["cause"]] = True
+    outcome = reviews["rating"], reviews["product"]
     if overall:
         prior = overall.means, overall.variances + _LOCAL_SPREAD**2
     else:
         typical = regress(causes.reshape(-1, 2, count).sum(axis=2), *outcome, 0, 1)
         prior = np.repeat(typical[0], count), np.repeat(typical[1], count) + _SPREAD**2
     means, variances = regress(causes, *outcome, *prior)
-    return Effects(means, variances, said.sum(axis=0) / len(rated), len(rated))
+    return Effects(means, variances, causes.mean(axis=0), len(rated))
 
 
 def impacts_in(scope: Scope) -> list[Impact]:
@@ -74,12 +88,14 @@ def impacts_in(scope: Scope) -> list[Impact]:
 
     The interval allows for chance in the effect and in the share of reviews.
     """
-    index = scope.index
-    if index not in _OVERALL:
-        _OVERALL[index] = _effects(index.scope(), None)
-    found = _OVERALL[index]
-    if found and len(scope.members) < len(index.stars):
-        found = _effects(scope, found)
+    tables = scope.tables
+    if tables.nouns:
+        return []
+    if tables not in _OVERALL:
+        _OVERALL[tables] = _effects(scope, "run.documents", None)
+    found = _OVERALL[tables]
+    if found and scope.members < tables.reviews:
+        found = _effects(scope, "documents", found)
     if not found:
         return []
     means, variances, shares = (it[: len(it) // 2] for it in found[:3])

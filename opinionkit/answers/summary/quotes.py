@@ -1,14 +1,17 @@
 """Choosing the sentences that best stand for many, without repeats."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from opinionkit.answers.themes.scope import Index
+from opinionkit.answers.themes.mentions import as_one_theme
 from opinionkit.base.scale import Floats
-from opinionkit.engine.opinions import Rows
+from opinionkit.engine.opinions import NO_THEME, Rows
+from opinionkit.store.scope import Scope
 
 _EASY_LENGTH = 80
 """In characters. Much shorter says little, and much longer is about other things too."""
@@ -16,7 +19,15 @@ _CLEAR_FIT, _NEAR_THE_BEST, _LEAST_STRENGTH = 0.7, 0.9, 0.5
 _PLAIN_STRENGTH = 1.3
 """A stronger opinion is no better evidence."""
 _MAX_OVERLAP = 0.4
-_CANDIDATES_PER_QUOTE = 30
+_CANDIDATES_PER_QUOTE, _SHORTLIST = 30, 2000
+
+_SURENESS = "if(sign < 0, p_negative, p_positive)"
+_STRENGTH = "least(rating * sign, sentence_rating * sign)"
+"""The weaker of the opinion and its sentence. The stars can make one sure, but not strong."""
+_MERIT = f"""2 * sureness - 0.5 * abs(ln(greatest(length, 1) / {_EASY_LENGTH}))
+    + if(said IS NULL, 0, 0.6) - 0.3 * ln(greatest(opinions, 1)) - if(turned, 3, 0)
+    + fit * (3 + 2 * least(greatest(strength, 0), {_PLAIN_STRENGTH}))"""
+"""High for a sure, direct, readable sentence on this alone."""
 
 
 @dataclass(frozen=True)
@@ -39,76 +50,111 @@ class Quote:
     """Where in `text` the opinion is given."""
 
 
-def quotes(index: Index, mentions: Rows, wanted: int, favour: Floats) -> list[Quote]:
-    """Each from another review, and none much like an earlier one. `favour` adds to the merit."""
-    merit = _merit(index, mentions) + favour
-    if (doubtful := _doubtful(index, mentions)).all():
-        wanted = min(wanted, 1)
-    else:
-        merit[doubtful] = -np.inf
-    chosen: list[Quote] = []
-    taken: dict[int, set[str]] = {}
-    for at in np.argsort(-merit, kind="stable")[: wanted * _CANDIDATES_PER_QUOTE]:
-        row = int(mentions["sentence"][at])
-        if (number := int(index.document_of[row])) in taken or merit[at] == -np.inf:
-            continue
-        text = index.text(row)
-        grams = _trigrams(text)
-        if any(len(grams & old) > _MAX_OVERLAP * len(grams | old) for old in taken.values()):
-            continue
-        taken[number] = grams
-        mention, document = mentions[at], index.scores.documents[number]
-        chosen.append(
-            Quote(
-                document.id,
-                row - int(index.sentence_starts[number]),
-                row,
-                text,
-                (int(mention["start"]), int(mention["end"])),
-                round(float(mention["rating"]), 4),
-                document.rating,
-                document.date,
-                tuple(mention["phrase"].tolist()) if mention["phrase"][1] else None,
-            )
+class Shortlists:
+    """For some themes, the mentions that are most worth quoting."""
+
+    def __init__(
+        self, scope: Scope, mentions: str, themes: list[int], wanted: int, asking: bool = False
+    ) -> None:
+        self._scope, self._wanted = scope, wanted
+        found = scope.arrays(
+            f"""SELECT theme_number, review, sentence, start, "end", phrase_start, phrase_end,
+                rating, fit, request, coalesce(date - DATE '0001-01-01' + 1, 0) AS day,
+                if(said_key IS NULL, 0, hash(said_key)) AS said, sureness, strength, merit
+            FROM (
+                SELECT *, {_SURENESS} AS sureness, {_STRENGTH} AS strength, {_MERIT} AS merit
+                FROM {mentions} WHERE theme_number IN $themes
+                QUALIFY row_number() OVER (PARTITION BY theme_number ORDER BY merit DESC, opinion)
+                    <= $most
+            ) ORDER BY opinion""",
+            themes=themes,
+            most=max(_SHORTLIST, wanted * _CANDIDATES_PER_QUOTE) * bool(wanted),
         )
-        if len(chosen) == wanted:
-            break
-    return chosen
+        rows = np.rec.fromarrays([*found.values()], [(n, it.dtype) for n, it in found.items()])
+        self._lists = {theme: rows[rows["theme_number"] == theme] for theme in themes}
+        self._merits = {
+            theme: _merit(own) - own["request"] * (not asking) for theme, own in self._lists.items()
+        }
+        self._sentences: dict[int, tuple[Any, ...]] = {}
+        likeliest = (
+            self._lists[it][np.argsort(-merit, kind="stable")[: 2 * wanted]]
+            for it, merit in self._merits.items()
+        )
+        self._fetch(np.concatenate([rows[:0], *likeliest]))
+
+    def quotes(self, theme: int, used: Sequence[int] = (), days: range = range(0)) -> list[Quote]:
+        """Each from another review, and none much like an earlier one.
+
+        The sentences `used` elsewhere lose merit, and those from the `days` (ordinals) gain some.
+        """
+        rows, wanted = self._lists[theme], self._wanted
+        merit = self._merits[theme] - np.isin(rows["sentence"], used)
+        merit += 0.5 * ((rows["day"] >= days.start) & (rows["day"] < days.stop))
+        if _doubtful(rows).all():
+            wanted = min(wanted, 1)
+        order = np.argsort(-merit, kind="stable")[: wanted * _CANDIDATES_PER_QUOTE]
+        rows = rows[order[merit[order] > -np.inf]]
+        chosen: list[Quote] = []
+        taken: dict[int, set[str]] = {}
+        for at, row in enumerate(rows):
+            if len(chosen) == wanted or row["review"] in taken:
+                continue
+            if row["sentence"] not in self._sentences:
+                self._fetch(rows[at : 2 * at + wanted])
+            quote = self._quote(row)
+            grams = _trigrams(quote.text)
+            if all(len(grams & old) <= _MAX_OVERLAP * len(grams | old) for old in taken.values()):
+                taken[row["review"]] = grams
+                chosen.append(quote)
+        return chosen
+
+    def _fetch(self, rows: Rows) -> None:
+        """Reading text from all over a large run is slow, so few sentences are read, together."""
+        found = self._scope.rows(
+            """SELECT sentence, id, index, text, rating, date
+            FROM (SELECT sentence, review, index, text FROM run.sentences WHERE sentence IN $these)
+            JOIN (SELECT review, id, rating, date FROM run.documents WHERE review IN $reviews)
+            USING (review)""",
+            these=rows["sentence"].tolist(),
+            reviews=rows["review"].tolist(),
+        )
+        self._sentences |= {sentence: tuple(rest) for sentence, *rest in found}
+
+    def _quote(self, row: np.void) -> Quote:
+        document, index, text, stars, date = self._sentences[row["sentence"]]
+        span, phrase = ((int(row[f"{it}start"]), int(row[f"{it}end"])) for it in ("", "phrase_"))
+        rating = round(float(row["rating"]), 4)
+        place = document, index, int(row["sentence"]), text
+        return Quote(*place, span, rating, stars, date, phrase if phrase[1] else None)
 
 
-def _merit(index: Index, mentions: Rows) -> Floats:
-    """High for a sure, direct, readable sentence on this alone, which says what many others say."""
-    sentences, said = mentions["sentence"], mentions["said"]
-    sureness = index.scores.probabilities[sentences, mentions["sign"] + 1]
-    lengths = np.diff(index.scores.spans[sentences]).ravel()
-    merit: Floats = 2 * sureness - 0.5 * np.abs(np.log(lengths / _EASY_LENGTH)) + 0.6 * (said > 0)
-    first, last = (np.searchsorted(index.mentioned, sentences, side) for side in ("left", "right"))
-    merit -= 0.3 * np.log(np.maximum(last - first, 1))
-    strengths = _strengths(index, mentions).clip(0, _PLAIN_STRENGTH)
-    merit += mentions["fit"] * (3 + 2 * strengths) - 3 * mentions["turned"]
-    merit[sureness == 0] = -np.inf  # Somebody has labelled it otherwise.
+def best_quotes(scope: Scope, condition: str, wanted: int, /, **parameters: object) -> list[Quote]:
+    """From the opinions that meet a condition, whichever themes they have."""
+    mentions = f"(FROM {as_one_theme(scope, condition, **parameters)} WHERE NOT again)"
+    return Shortlists(scope, mentions, [NO_THEME], wanted).quotes(NO_THEME)
+
+
+def _merit(rows: Rows) -> Floats:
+    """`_MERIT`, and more for a sentence that says what many others say."""
+    # With no sureness, somebody has labelled it otherwise.
+    merit: Floats = np.where(rows["sureness"] == 0, -np.inf, rows["merit"])
     # Only the best sentence for each word gains from that word's being common.
     order = np.argsort(-merit, kind="stable")
-    words, firsts, counts = np.unique(said[order], return_index=True, return_counts=True)
+    words, firsts, counts = np.unique(rows["said"][order], return_index=True, return_counts=True)
     if (named := words > 0).any():
         merit[order[firsts[named]]] += 0.6 * np.sqrt(counts[named] / counts[named].max())
+    if not (doubtful := _doubtful(rows)).all():
+        merit[doubtful] = -np.inf
     return merit
 
 
-def _doubtful(index: Index, mentions: Rows) -> NDArray[np.bool_]:
+def _doubtful(rows: Rows) -> NDArray[np.bool_]:
     """Weak, or further from the theme than its best are. With no meanings there is no telling."""
-    fits = mentions["fit"]
+    fits = rows["fit"]
     least_fit = min(_CLEAR_FIT, _NEAR_THE_BEST * fits.max(initial=0))
-    weak = _strengths(index, mentions) < _LEAST_STRENGTH
+    weak = rows["strength"] < _LEAST_STRENGTH
     doubtful: NDArray[np.bool_] = (fits != 0) & ((fits < least_fit) | weak)
     return doubtful
-
-
-def _strengths(index: Index, mentions: Rows) -> Floats:
-    """The weaker of the opinion and its sentence. The stars can make one sure, but not strong."""
-    ratings = np.array([mentions["rating"], index.scores.ratings[mentions["sentence"]]])
-    strengths: Floats = (ratings * mentions["sign"]).min(axis=0)
-    return strengths
 
 
 def _trigrams(text: str) -> set[str]:

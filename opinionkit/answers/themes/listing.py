@@ -1,8 +1,10 @@
 """A run's themes, with what each one holds."""
 
+from collections import Counter
 from dataclasses import dataclass
 
-from opinionkit.answers.themes.scope import Scope
+from opinionkit.answers.themes.mentions import commonest_words
+from opinionkit.store.scope import Scope
 
 _TERMS = 6
 
@@ -20,14 +22,17 @@ class ThemeOverview:
 
 
 def list_themes(scope: Scope) -> list[ThemeOverview]:
-    index, overviews = scope.index, []
-    for number, theme in enumerate(index.scores.opinions.themes):
-        rows = scope.mentions[scope.mentions["aspect"] == number]
-        criticised, praised = (len(index.reviews_with(rows[rows["sign"] == it])) for it in (-1, 1))
-        terms = index.commonest_words(rows["term"], _TERMS)
-        overviews.append(
-            ThemeOverview(
-                theme.name, theme.description, list(theme.examples), criticised, praised, terms
-            )
+    sql = "SELECT (theme_number, sign), count(DISTINCT review) FROM opinions GROUP BY ALL"
+    reviews = Counter(dict(scope.rows(sql)))
+    terms = commonest_words(scope, "opinions", "named", "theme_number", _TERMS)
+    return [
+        ThemeOverview(
+            theme.name,
+            theme.description,
+            list(theme.examples),
+            reviews[number, -1],
+            reviews[number, +1],
+            terms[number],
         )
-    return overviews
+        for number, theme in enumerate(scope.tables.themes)
+    ]

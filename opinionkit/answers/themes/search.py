@@ -1,18 +1,20 @@
 """Finding the mentions that a question asks about."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from opinionkit.answers.themes.scope import Scope
+from opinionkit.answers.themes.mentions import as_one_theme, forms_of, mentions_at, mentions_in
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.config.themes import Theme
 from opinionkit.engine.filing import Filer
-from opinionkit.engine.opinions import NO_THEME, Rows
-from opinionkit.store.mentions import ROW
+from opinionkit.engine.opinions import NO_THEME
+from opinionkit.store.scope import Scope
+from opinionkit.store.tables import Tables
 from opinionkit.text.language import Language
 from opinionkit.text.vocabulary import Vocabulary
 
@@ -28,13 +30,14 @@ class Found(NamedTuple):
     name: str
     forms: list[str]
     """Empty if nothing was filed under the question, so that its words were searched for."""
-    mentions: Rows
+    mentions: str
+    """A table of the scope, in which all have this `theme`."""
     theme: int = NO_THEME
 
 
 def search(scope: Scope, question: str, filer: Callable[[], Filer]) -> Found:
     """The mentions of the theme that a question names, or of its meaning, or else of its words."""
-    index, language = scope.index, scope.index.language
+    tables, language = scope.tables, scope.tables.language
     typed = _WORD.findall(language.fold(question.lower()))
     if not typed or len(question) > MAX_QUESTION_LENGTH:
         raise OpinionKitError(
@@ -42,59 +45,62 @@ def search(scope: Scope, question: str, filer: Callable[[], Filer]) -> Found:
             "characters."
         )
     words = _without_fillers(typed, language) or typed
-    name, opinions = " ".join(words), index.scores.opinions
-    theme = _named(scope, typed, words, synonyms=not opinions.meanings.size)
-    if theme == NO_THEME and len(opinions.rows):
-        rows = _filed_under(scope, name, filer())
-        theme = _meant(scope, name, rows, filer())
-        if theme == NO_THEME and len(rows):
-            return Found(name, [name], rows)
+    name = " ".join(words)
+    sql = "SELECT theme_number, count(*) FROM opinions GROUP BY 1 ORDER BY 2 DESC, 1"
+    sizes = dict(scope.rows(sql))
+    theme = _named(tables, [it for it in sizes if it != NO_THEME], typed, words)
+    if theme == NO_THEME and sizes and not tables.nouns:
+        numbers, themes = _filed_under(scope, name, filer())
+        shares = {it: count / sizes[it] for it, count in Counter(themes).items()}
+        theme = _meant(tables, name, shares, filer())
+        if theme == NO_THEME and numbers:
+            return Found(name, [name], as_one_theme(scope, "opinion IN $numbers", numbers=numbers))
     if theme == NO_THEME:
         return Found(name, [], _sentences_with(words, scope))
-    forms = index.mentions.forms[theme]
-    return Found(forms[0], forms, scope.mentions[scope.mentions["aspect"] == theme], theme)
+    forms = forms_of(tables.themes[theme])
+    return Found(forms[0], forms, mentions_in(scope, "theme_number = $theme", theme=theme), theme)
 
 
-def _named(scope: Scope, typed: list[str], words: list[str], synonyms: bool) -> int:
-    language, forms = scope.index.language, scope.index.mentions.forms
+def _named(tables: Tables, present: list[int], typed: list[str], words: list[str]) -> int:
+    language, synonyms = tables.language, not tables.manifest.meanings
     vocabulary = Vocabulary(language, synonyms)
     names = ["".join(typed), "".join(words)]
     if synonyms:
         names.append(vocabulary.cues.get(" ".join(words), ""))
     if words[-1] in language.words("aspect_attribute_nouns"):
         names.append("".join(words[:-1]))
-    present = [it for it in _by_frequency(scope.mentions) if it != NO_THEME]
     for key in filter(None, map(vocabulary.key, names)):
         for theme in present:
-            if key in map(vocabulary.key, forms[theme]):
+            if key in map(vocabulary.key, forms_of(tables.themes[theme])):
                 return theme
     return NO_THEME
 
 
-def _meant(scope: Scope, name: str, rows: Rows, filer: Filer) -> int:
+def _meant(tables: Tables, name: str, shares: Mapping[int, float], filer: Filer) -> int:
     """The theme of which the words are another name, if there is one.
 
-    The more of a theme's opinions are among the words' own `rows`, the less alike they need be.
+    The larger the share of a theme's opinions that the words find, the less alike they need be.
     """
-    forms = scope.index.mentions.forms
+    forms = [*map(forms_of, tables.themes)]
     owners = np.repeat(np.arange(len(forms)), [*map(len, forms)])
     cosines = filer.embed([*chain.from_iterable(forms)]) @ filer.embed([name])[0]
-    own, every = (
-        np.bincount(it["aspect"] + 1, minlength=len(forms) + 1) for it in (rows, scope.mentions)
+    likeness = cosines + np.array([shares.get(it, 0) for it in owners.tolist()]) * (
+        cosines >= _RELATED
     )
-    likeness = cosines + (own / every.clip(1))[owners + 1] * (cosines >= _RELATED)
     return int(owners[likeness.argmax()]) if likeness.max(initial=0) >= _SYNONYM else NO_THEME
 
 
-def _filed_under(scope: Scope, name: str, filer: Filer) -> Rows:
-    """The mentions that name it, or that it would gain if it were one more theme."""
-    opinions = scope.index.scores.opinions.take(scope.mention_numbers)
-    filed = filer.file(opinions, (*opinions.themes, Theme(name))).rows
-    key = filer.vocabulary.key(name)
-    naming = {text: key in filer.vocabulary.keys(text) for text in set(opinions.about)}
-    named = np.array([naming[text] for text in opinions.about], bool)
-    rows: Rows = scope.mentions[named | (filed["theme"] == len(opinions.themes))]
-    return rows
+def _filed_under(scope: Scope, name: str, filer: Filer) -> tuple[list[int], list[int]]:
+    """The opinions that name it, or that it would gain as one more theme, and their own themes."""
+    key, numbers, themes = filer.vocabulary.key(name), [], []
+    for block, opinions in scope.opinions():
+        filed = filer.file(opinions, (*opinions.themes, Theme(name))).rows
+        naming = {text: key in filer.vocabulary.keys(text) for text in set(opinions.about)}
+        named = np.array([naming[text] for text in opinions.about], bool)
+        found = named | (filed["theme"] == len(opinions.themes))
+        numbers += block[found].tolist()
+        themes += opinions.rows["theme"][found].tolist()
+    return numbers, themes
 
 
 def _without_fillers(typed: list[str], language: Language) -> list[str]:
@@ -104,26 +110,16 @@ def _without_fillers(typed: list[str], language: Language) -> list[str]:
     return re.sub("|".join(map(re.escape, fillers)), " ", " ".join(typed)).split()
 
 
-def _by_frequency(mentions: Rows) -> list[int]:
-    aspects, counts = np.unique(mentions["aspect"], return_counts=True)
-    ranked: list[int] = aspects[np.argsort(-counts, kind="stable")].tolist()
-    return ranked
-
-
-def _sentences_with(words: Sequence[str], scope: Scope) -> Rows:
-    index, language = scope.index, scope.index.language
+def _sentences_with(words: Sequence[str], scope: Scope) -> str:
+    language = scope.tables.language
     endings = language.lists.get("inflection_endings", [])
     first, *others = (_any_inflection(word, endings) for word in words)
-    found = []
-    for sentence in scope.sentences.tolist():
-        text = language.fold(index.text(sentence))
+    spans = {}
+    for sentence, typed in scope.stream("SELECT sentence, text FROM sentences"):
+        text = language.fold(typed)
         if (match := first.search(text)) and all(other.search(text) for other in others):
-            found.append((sentence, *match.span()))
-    rows = np.zeros(len(found), ROW)
-    rows["sentence"], rows["start"], rows["end"] = np.reshape(found, (-1, 3)).T
-    rows["aspect"], rows["sign"] = NO_THEME, index.signs[rows["sentence"]]
-    rows["rating"] = index.scores.ratings[rows["sentence"]]
-    return rows
+            spans[sentence] = match.span()
+    return mentions_at(scope, spans)
 
 
 def _any_inflection(word: str, endings: Sequence[str]) -> re.Pattern[str]:

@@ -1,19 +1,28 @@
 """Cutting time into days, weeks, months, quarters or years."""
 
 import datetime
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from opinionkit.answers.themes.scope import Numbers, Scope
+from opinionkit.answers.themes.mentions import COMPLAINT
 from opinionkit.base.errors import OpinionKitError, suggest
+from opinionkit.base.scale import Numbers
+from opinionkit.store.scope import Scope
 
 Period: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 
 _PERIODS: tuple[Period, ...] = get_args(Period)
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
+_NUMBERS = {
+    "day": "(date - DATE '0001-01-01' + 1)",
+    "week": "((date - DATE '0001-01-01') // 7)",  # That day was a Monday.
+    **{name: f"((12 * year(date) + month(date) - 1) // {size})" for name, size in _MONTHS.items()},
+}
 _REVIEWS_PER_PERIOD = 12
 _FEWEST_PERIODS, _MOST_PERIODS = 8, 36
 
@@ -27,31 +36,55 @@ class Timeline:
     numbers: Numbers
     """Each period's place among all periods, so that gaps show."""
     reviews: Numbers
-    places: Numbers
-    """For each of the scope's documents, its period, or -1 if it has no date."""
 
     @classmethod
     def of(cls, scope: Scope, period: Period | None = None) -> "Timeline":
         if period is not None and period not in _PERIODS:
             raise OpinionKitError(f"Unknown period '{period}'. {suggest(period, _PERIODS)}")
-        days = scope.index.days[scope.documents]
-        dated = days > 0
-        period = period or _fitting_period(days[dated])
-        places = np.full(len(days), -1)
-        numbers, places[dated], reviews = np.unique(
-            _numbers(days[dated], period), return_inverse=True, return_counts=True
+        columns = ", ".join(f"{sql} AS in_{name}" for name, sql in _NUMBERS.items())
+        days = scope.arrays(
+            f"""SELECT {columns}, count(*) AS reviews FROM documents
+            WHERE date IS NOT NULL GROUP BY date ORDER BY date"""
         )
-        return cls(scope, period, numbers, reviews, places)
+        period = period or _fitting_period(days)
+        numbers, places = np.unique(days[f"in_{period}"], return_inverse=True)
+        return cls(scope, period, numbers, np.bincount(places, days["reviews"]).astype(np.intp))
 
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def place(self, documents: Numbers) -> Numbers:
-        return self.places[np.searchsorted(self.scope.documents, documents)]
+    @property
+    def sql(self) -> str:
+        """The number of the period that a column `date` falls in."""
+        return _NUMBERS[self.period]
 
-    def count(self, documents: Numbers) -> Numbers:
-        """How many of these fall in each period."""
-        return np.bincount(self.place(documents) + 1, minlength=len(self) + 1)[1:]
+    def spread(self, numbers: ArrayLike, values: NDArray[Any]) -> NDArray[Any]:
+        """The values of the periods with these numbers, and zeros for the others."""
+        spread = np.zeros(len(self), values.dtype)
+        spread[np.searchsorted(self.numbers, numbers)] = values
+        return spread
+
+    def counts(self, mentions: str, themes: list[int]) -> dict[int, Numbers]:
+        """For each theme, how many reviews of each period are among some mentions."""
+        found = self.scope.arrays(
+            f"""SELECT theme_number, {self.sql} AS period, count(DISTINCT review) AS reviews
+            FROM {mentions} WHERE date IS NOT NULL AND theme_number IN $themes GROUP BY ALL""",
+            themes=themes,
+        )
+        own = ((theme, found["theme_number"] == theme) for theme in themes)
+        return {theme: self.spread(found["period"][it], found["reviews"][it]) for theme, it in own}
+
+    @cached_property
+    def searched(self) -> int:
+        """How many themes a search for rises goes through: those with two complaints, or one."""
+        sql = f"SELECT 1 FROM opinions WHERE {COMPLAINT} GROUP BY theme_number HAVING count(*) > 1"
+        return max(len(self.scope.rows(sql)), 1)
+
+    def days(self, first: str, last: str) -> range:
+        """As ordinals, those of the periods from one label to another."""
+        start, stop = self.labels.index(first), self.labels.index(last) + 1
+        end = self.start(stop).toordinal() if stop < len(self) else datetime.date.max.toordinal()
+        return range(self.start(start).toordinal(), end)
 
     def start(self, place: int) -> datetime.date:
         number = int(self.numbers[place])
@@ -72,20 +105,13 @@ class Timeline:
         return start.isoformat()[: {"day": 10, "month": 7, "year": 4}[self.period]]
 
 
-def _numbers(days: Numbers, period: Period) -> Numbers:
-    if period not in _MONTHS:
-        return (days - 1) // 7 if period == "week" else days  # Day 1 was a Monday.
-    dates = np.datetime64("0001-01-01") + (days - 1).astype("timedelta64[D]")
-    months: Numbers = dates.astype("datetime64[M]").astype(np.intp) + 1970 * 12
-    return months // _MONTHS[period]
-
-
-def _fitting_period(days: Numbers) -> Period:
+def _fitting_period(days: Mapping[str, Numbers]) -> Period:
     """The shortest that leaves enough reviews in each. A few stray dates do not count."""
-    if len(days):
-        bulk = np.quantile(days, [0.02, 0.98], method="nearest").astype(np.intp)
-        allowed = min(max(len(days) / _REVIEWS_PER_PERIOD, _FEWEST_PERIODS), _MOST_PERIODS)
+    if total := days["reviews"].sum():
+        ranks = np.rint(np.array([0.02, 0.98]) * (total - 1))
+        bulk = np.searchsorted(np.cumsum(days["reviews"]), ranks, side="right")
+        allowed = min(max(total / _REVIEWS_PER_PERIOD, _FEWEST_PERIODS), _MOST_PERIODS)
         for period in _PERIODS:
-            if np.ptp(_numbers(bulk, period)) < allowed:
+            if np.ptp(days[f"in_{period}"][bulk]) < allowed:
                 return period
     return "year"

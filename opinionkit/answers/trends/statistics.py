@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtrc, betaln, ndtri, stdtrit
 
-from opinionkit.answers.themes.scope import Numbers
-from opinionkit.base.scale import Floats
+from opinionkit.base.scale import Floats, Numbers
 
 LEVEL = 0.05
 """Intervals cover 95%, and chance passes for a change or a rise in at most 5% of answers."""
@@ -33,13 +32,12 @@ class Means(NamedTuple):
     """Pooled within the groups."""
 
 
-def group_means(values: Floats, groups: Numbers, size: int) -> Means:
-    counts = np.bincount(groups, minlength=size)
+def group_means(counts: Numbers, means: Floats, squares: Floats) -> Means:
+    """`squares` are the sums of the squared distances from each group's mean."""
     freedom = np.maximum(counts - 1, 0)
     with np.errstate(divide="ignore", invalid="ignore"):
-        means = np.bincount(groups, values, size) / counts
-        squares = np.bincount(groups, (values - means[groups]) ** 2, size)
         margins = stdtrit(freedom, 1 - LEVEL / 2) * np.sqrt(squares / freedom / counts)
+    means = np.where(counts, means, np.nan)
     return Means(counts, means, margins, float(squares.sum() / max(freedom.sum(), 1)))
 
 

@@ -2,13 +2,16 @@
 
 import datetime
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import stdtr
 
-from opinionkit.answers.themes.scope import Numbers, Scope, missing
+from opinionkit.answers.themes.mentions import PART, commonest_themes
 from opinionkit.answers.themes.search import Found
 from opinionkit.answers.trends.periods import Period, Timeline
 from opinionkit.answers.trends.statistics import (
@@ -18,8 +21,9 @@ from opinionkit.answers.trends.statistics import (
     share_interval,
     steepest_rise,
 )
-from opinionkit.base.scale import MAX_RATING, Floats
-from opinionkit.engine.opinions import Rows
+from opinionkit.base.scale import MAX_RATING, Floats, Numbers
+from opinionkit.store.filters import missing
+from opinionkit.store.scope import Scope
 
 DECIMALS = 4
 _CHANGES = 3
@@ -97,54 +101,57 @@ class Trend:
     """Of the commonest complaints, in their order."""
     notes: list[str]
     """What the run lacks for a full answer."""
+    where: dict[str, list[str]] = field(default_factory=dict)
+    """With `since` and `until`, which reviews it is about."""
+    since: datetime.date | None = None
+    until: datetime.date | None = None
 
 
 def track(scope: Scope, found: Found | None, period: Period | None, top: int) -> Trend:
-    index, timeline = scope.index, Timeline.of(scope, period)
-    notes, aspect = date_notes(timeline), None
+    timeline = Timeline.of(scope, period)
+    notes = [*date_notes(timeline), *scope.notes]
     if found is None:
-        sentences = scope.sentences
-        signs, ratings = index.signs[sentences], index.scores.ratings[sentences]
-        commonest = scope.commonest(scope.parts[scope.parts["sign"] < 0], top)
-        complaints = {index.mentions.name(rows["aspect"][0]): rows for rows in commonest}
+        parts = scope.keep(
+            f"""SELECT review, date, theme_number, o.sign
+            FROM (FROM opinions WHERE {PART}) o JOIN documents USING (review)"""
+        )
+        rated, complaints = "sentences", f"(FROM {parts} WHERE sign = -1)"
+        themes = scope.tables.themes
+        names = {it: themes[it].name for it in commonest_themes(scope, complaints)[:top]}
     else:
-        aspect, rows = found.name, once_a_sentence(found.mentions)
-        sentences, signs, ratings = rows["sentence"], rows["sign"], rows["rating"]
-        complaints = {aspect: rows[signs < 0]}
-        if not len(rows):
-            notes.append(f"No sentence speaks of '{aspect}'.")
-    documents = index.document_of[sentences]
-    means = _period_means(timeline, documents, ratings)
-    rises = (rise(timeline, name, rows) for name, rows in complaints.items())
+        parts, names = None, {found.theme: found.name}
+        rated = f"(FROM {found.mentions} WHERE NOT again)"
+        complaints = f"(FROM {found.mentions} WHERE sign = -1)"
+        if not scope.rows(f"FROM {rated} LIMIT 1"):
+            notes.append(f"No sentence speaks of '{found.name}'.")
+    figures = _by_period(timeline, rated)
+    means = group_means(figures["reviews"], figures["mean"], figures["squares"])
+    hits = timeline.counts(complaints, list(names))
+    rises = (rise(timeline, name, hits[theme]) for theme, name in names.items())
     return Trend(
-        scope.product,
-        scope.topic,
-        aspect,
-        timeline.period,
-        _points(timeline, documents, signs, means),
-        _changes(timeline, means, scope.parts if aspect is None else scope.parts[:0]),
-        list(filter(None, rises)),
-        notes,
+        aspect=found.name if found else None,
+        period=timeline.period,
+        points=_points(timeline, figures, means),
+        changes=_changes(timeline, means, parts),
+        rises=list(filter(None, rises)),
+        notes=notes,
+        **scope.filter.arguments,
     )
 
 
-def once_a_sentence(mentions: Rows) -> Rows:
-    """Without the repeats in sentences that say the same of an aspect twice."""
-    keys = mentions["sentence"].astype(np.int64) * 3 + mentions["sign"]
-    return mentions[np.unique(keys, return_index=True)[1]]
-
-
 def date_notes(timeline: Timeline) -> list[str]:
-    if not timeline.scope.index.days.any():
+    scope = timeline.scope
+    if not len(timeline) and not scope.rows("FROM run.documents WHERE date IS NOT NULL LIMIT 1"):
         return [f"Nothing can be tracked over time. {missing('date')}"]
-    if undated := int((timeline.places < 0).sum()):
+    if undated := scope.reviews - int(timeline.reviews.sum()):
         return [f"Reviews with no date, which are left out of trends: {undated:,}."]
     return []
 
 
-def rise(timeline: Timeline, aspect: str, complaints: Rows) -> Rise | None:
-    hits, totals = timeline.count(timeline.scope.index.reviews_with(complaints)), timeline.reviews
-    if (window := steepest_rise(hits, totals, timeline.scope.criticised_themes)) is None:
+def rise(timeline: Timeline, aspect: str, hits: Numbers) -> Rise | None:
+    """`hits` are the reviews of each period that make the complaint."""
+    totals = timeline.reviews
+    if len(totals) < 2 or (window := steepest_rise(hits, totals, timeline.searched)) is None:
         return None
     before, during = slice(window.start), slice(window.start, window.stop)
     return Rise(
@@ -158,18 +165,27 @@ def rise(timeline: Timeline, aspect: str, complaints: Rows) -> Rise | None:
     )
 
 
-def _period_means(timeline: Timeline, documents: Numbers, ratings: Floats) -> Means:
-    reviews, members = np.unique(documents, return_inverse=True)
-    values = np.bincount(members, ratings) / np.bincount(members)
-    places = timeline.place(reviews)
-    return group_means(values[places >= 0], places[places >= 0], len(timeline))
+def _by_period(timeline: Timeline, rated: str) -> dict[str, NDArray[Any]]:
+    """Of rows with a review, a sign and a rating. Rounding hides the order of the additions."""
+    found = timeline.scope.arrays(
+        f"""WITH reviews AS (
+            SELECT review, avg(rating) AS own, count_if(sign = 1) AS positives,
+                count_if(sign = 0) AS others, count_if(sign = -1) AS negatives
+            FROM {rated} GROUP BY review
+        )
+        SELECT {timeline.sql} AS period, count(*) AS reviews, round(avg(own), 10) AS mean,
+            round(var_pop(own) * count(*), 10) AS squares, sum(positives)::BIGINT AS positive,
+            sum(others)::BIGINT AS other, sum(negatives)::BIGINT AS negative,
+            count(*) FILTER (negatives > 0) AS complaints
+        FROM reviews JOIN documents USING (review) WHERE date IS NOT NULL GROUP BY period"""
+    )
+    return {name: timeline.spread(found["period"], values) for name, values in found.items()}
 
 
 def _points(
-    timeline: Timeline, documents: Numbers, signs: Numbers, means: Means
+    timeline: Timeline, figures: Mapping[str, NDArray[Any]], means: Means
 ) -> list[TrendPoint]:
-    positive, other, negative = (timeline.count(documents[signs == sign]) for sign in (1, 0, -1))
-    complaints = timeline.count(np.unique(documents[signs < 0]))
+    complaints = figures["complaints"]
     shares = share_interval(complaints, timeline.reviews)
     low, high = (
         (means.means + way * means.margins).clip(-MAX_RATING, MAX_RATING) for way in (-1, 1)
@@ -179,9 +195,9 @@ def _points(
             timeline.labels[at],
             timeline.start(at),
             int(timeline.reviews[at]),
-            int(positive[at]),
-            int(other[at]),
-            int(negative[at]),
+            int(figures["positive"][at]),
+            int(figures["other"][at]),
+            int(figures["negative"][at]),
             round(float(means.means[at]), DECIMALS) if means.counts[at] else None,
             _pair(low[at], high[at]) if means.counts[at] > 1 else None,
             int(complaints[at]),
@@ -192,7 +208,7 @@ def _points(
     ]
 
 
-def _changes(timeline: Timeline, means: Means, mentions: Rows) -> list[Change]:
+def _changes(timeline: Timeline, means: Means, parts: str | None) -> list[Change]:
     """Ranked by their size in standard errors, or the emptiest periods would always win."""
     counts, steps = means.counts, []
     rated = np.flatnonzero(counts).tolist()
@@ -208,32 +224,33 @@ def _changes(timeline: Timeline, means: Means, mentions: Rows) -> list[Change]:
                 (timeline.labels[before], timeline.labels[after]),
                 _pair(means.means[before], means.means[after]),
                 bool(chance * (len(rated) - 1) < LEVEL),
-                _drivers(timeline, mentions, before, after, direction),
+                _drivers(timeline, parts, before, after, direction) if parts else [],
             )
         )
     return changes
 
 
 def _drivers(
-    timeline: Timeline, mentions: Rows, before: int, after: int, direction: float
+    timeline: Timeline, parts: str, before: int, after: int, direction: float
 ) -> list[Driver]:
     """The aspects whose praise less criticism moved furthest in the direction of a change."""
-    index = timeline.scope.index
-    documents = index.document_of[mentions["sentence"]]
-    places = timeline.place(documents)
-    aspects, members = np.unique(mentions["aspect"], return_inverse=True)
+    themes = timeline.scope.tables.themes
+    found = timeline.scope.arrays(
+        f"""SELECT theme_number, sign, {timeline.sql} AS period, count(DISTINCT review) AS reviews
+        FROM {parts} WHERE period IN $periods GROUP BY ALL""",
+        periods=timeline.numbers[[before, after]].tolist(),
+    )
 
     def shares(sign: int, place: int) -> Floats:
-        chosen = (mentions["sign"] == sign) & (places == place)
-        pairs = np.unique(documents[chosen] * len(aspects) + members[chosen])
-        counts = np.bincount(pairs % max(len(aspects), 1), minlength=len(aspects))
+        own = (found["sign"] == sign) & (found["period"] == timeline.numbers[place])
+        counts = np.bincount(found["theme_number"][own], found["reviews"][own], len(themes))
         return counts / float(timeline.reviews[place])
 
     criticised, praised = ((shares(sign, before), shares(sign, after)) for sign in (-1, 1))
     moved = direction * (praised[1] - praised[0] - criticised[1] + criticised[0])
     return [
         Driver(
-            index.mentions.name(aspects[at]),
+            themes[at].name,
             _pair(criticised[0][at], criticised[1][at]),
             _pair(praised[0][at], praised[1][at]),
         )

@@ -39,7 +39,7 @@ def test_products_and_topics_are_kept_apart(planted):
     assert counts(planted.summarize(topic="home").criticised) == [("lid", 24)]
     assert counts(planted.summarize(top=2).criticised) == [("battery", 36), ("lid", 24)]
     assert planted.summarize(product=" slate").product == "Slate"
-    with pytest.raises(OpinionKitError, match="No review of 'Slate' has the topic 'home'"):
+    with pytest.raises(OpinionKitError, match="No review matches all of: Slate, home"):
         planted.summarize(product="Slate", topic="home")
 
 
@@ -118,14 +118,6 @@ def test_a_mistake_is_one_message(cli, planted_folder, flags, message):
     done = cli("summarize", planted_folder, *flags)
     assert (done.returncode, done.stdout) == (1, "")
     assert message in done.stderr
-
-
-@pytest.mark.parametrize("name", ["opinions.npz", "opinions.json", "scores.npz", "phrases.json.gz"])
-def test_a_damaged_run_is_one_message(cli, planted_folder, tmp_path, name):
-    folder = shutil.copytree(planted_folder, tmp_path / "run")
-    whole = (folder / name).read_bytes()
-    (folder / name).write_bytes(whole[:20] + whole[40:-20])
-    assert "is damaged" in cli("report", folder).stderr
 
 
 def test_reviews_and_names_cannot_steer_the_terminal(cli, tmp_path):

@@ -146,12 +146,12 @@ def test_themes_are_renamed_merged_and_added_without_rating_again(cli, folder, m
 
 
 def test_a_failure_to_regroup_leaves_the_run_as_it_was(cli, folder, tmp_path, monkeypatch):
-    def fail(*_):
+    def fail(*_, **__):
         raise OSError(28, "No space left on device")
 
     (tmp_path / "mine.toml").write_text("[noise]")
     before = contents(folder)
-    monkeypatch.setattr("opinionkit.store.runs.write_opinions", fail)
+    monkeypatch.setattr("opinionkit.store.runs.save_model", fail)
 
     assert cli("themes", folder, "--apply", tmp_path / "mine.toml").returncode == 1
     assert contents(folder) == before

@@ -191,7 +191,7 @@ def test_an_earlier_run_is_replaced_only_when_asked(cli, run_folder, tmp_path):
     source = write_reviews(tmp_path / "in.jsonl", *rows)
 
     assert "--overwrite" in cli("run", source, "--out", folder).stderr
-    inside = cli("run", folder / "documents.jsonl", "--out", folder, "--overwrite")
+    inside = cli("run", folder / "sentences.jsonl", "--out", folder, "--overwrite")
     assert inside.returncode == 1
     assert lines(folder / "sentences.jsonl") == lines(run_folder / "sentences.jsonl")
 

@@ -101,7 +101,7 @@ def test_a_fit_equals_the_local_one_and_fills_the_local_cache(cluster, reviews, 
 def test_a_saved_run_equals_the_local_one(cluster, reviews, tmp_path):
     for name, overrides in (("remote", {"compute.scheduler": cluster.address}), ("local", LOCAL)):
         opinionkit.fit(reviews[:60], overrides=overrides).save(tmp_path / name)
-    for file in ("sentences.jsonl", "opinions.json", "report.html"):
+    for file in ("sentences.jsonl", "report.html"):
         assert (tmp_path / "remote" / file).read_bytes() == (tmp_path / "local" / file).read_bytes()
 
 

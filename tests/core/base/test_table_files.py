@@ -117,10 +117,3 @@ def test_what_a_workbook_cannot_hold_is_refused(tmp_path, monkeypatch, name, tex
         write_table([{"text": text} for text in texts], tmp_path / name)
 
     assert list(tmp_path.iterdir()) == []
-
-
-def test_a_missing_extra_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(table_files, "find_spec", lambda module: None)
-
-    with pytest.raises(OpinionKitError, match=r"\[parquet\]"):
-        write_table([{"a": 1}], tmp_path / "rows.parquet")

@@ -33,13 +33,13 @@ STALL_IN_WORKERS = """
     parsing.Parser.parse_all = lambda self, groups, workers: list(workers.map(stall, groups))
 """
 STALL_IN_WRITING = """
-    from opinionkit.engine.results import SentenceResult
+    from opinionkit.store import runs
 
-    def stall(self):
+    def stall(*_, **__):
         Path("busy-writing").touch()
         time.sleep(300)
 
-    SentenceResult.to_json = stall
+    runs.save_model = stall
 """
 STALL_IN_A_PLUGIN = """
     from opinionkit_plugins.experts.boo import BagOfOpinions
@@ -52,16 +52,15 @@ STALL_IN_A_PLUGIN = """
 """
 FILL_THE_DISK = """
     import resource
-    import opinionkit.api.fitting
+    from opinionkit import Run
 
-    fit = opinionkit.api.fitting.fit
+    save = Run.save
 
-    def fit_and_limit_files(**arguments):
-        run = fit(**arguments)
+    def limit_files_and_save(*arguments, **options):
         resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
-        return run
+        save(*arguments, **options)
 
-    opinionkit.api.fitting.fit = fit_and_limit_files
+    Run.save = limit_files_and_save
 """
 
 
@@ -137,7 +136,7 @@ def test_a_stop_while_writing_leaves_no_half_run(start, tmp_path, name):
     wait_until((tmp_path / "busy-writing").exists)
     assert "Traceback" not in stop(run, getattr(signal, name))
     # Only a kill that cannot be caught leaves the hidden draft behind.
-    assert len(list((tmp_path / "runs").rglob(".*"))) == (name == "SIGKILL")
+    assert len(list((tmp_path / "runs").rglob(".*/"))) == (name == "SIGKILL")
 
 
 def test_a_kill_is_not_blamed_on_the_plugin_that_was_running(start, tmp_path):
@@ -153,7 +152,7 @@ def test_a_full_disk_is_one_message(start, tmp_path):
     assert run.returncode == 1
     assert "Could not write" in messages
     assert "Traceback" not in messages
-    assert list((tmp_path / "runs").rglob(".*")) == []
+    assert list((tmp_path / "runs").rglob(".*/")) == []
 
 
 STOP_AT_AN_IMPORT = """

@@ -1,10 +1,10 @@
 """A run that was changed by hand gives its own answers or a message, and never wrong ones."""
 
 import json
-import shutil
-from pathlib import Path
+import re
 
 import numpy as np
+import pyarrow.parquet
 import pytest
 
 import opinionkit
@@ -31,11 +31,13 @@ def arrays(change, *names):
     return edit
 
 
-def without_checksum(run):
-    """As version 0.1.0 wrote it."""
-    header = json.loads((run / "run.json").read_text())
-    del header["checksum"]
-    (run / "run.json").write_text(json.dumps(header))
+def reversed_rows(path):
+    table = pyarrow.parquet.read_table(path)
+    pyarrow.parquet.write_table(table.take(np.arange(len(table))[::-1]), path)
+
+
+def outside_part(path):
+    path.write_text(re.sub(r'"name": "\d+-\w+"', '"name": "../../../other"', path.read_text()))
 
 
 EDITS = [
@@ -43,58 +45,59 @@ EDITS = [
     ("sentences.jsonl", lines(lambda rows: rows + rows[:1])),
     ("sentences.jsonl", lines(lambda rows: [it.replace(b': "pos', b': "neg') for it in rows])),
     ("sentences.jsonl", lambda path: path.unlink()),
-    ("documents.jsonl", lines(reversed)),
-    ("documents.jsonl", lines(lambda rows: rows[1:])),
-    ("documents.jsonl", lines(lambda rows: [it.replace(b" the ", b" ") for it in rows])),
-    ("documents.jsonl", content("a note\n")),
     ("run.json", keys(documents=9999)),
     ("run.json", keys(sentences=-1)),
     ("run.json", keys(format=0)),
     ("run.json", content('{"format": 1}')),
-    ("opinions.json", keys(themes=[])),
-    ("opinions.json", keys(said=[""])),
-    ("opinions.npz", arrays(lambda it: it + 10_000, "sentence")),
-    ("opinions.npz", arrays(lambda it: it + 10_000, "term")),
-    ("opinions.npz", arrays(lambda it: it * np.nan, "rating")),
-    ("opinions.npz", arrays(lambda it: it[:-1], "requests")),
+]
+EDITS_OF_FORMAT_2 = [
+    ("run.json", keys(tables={})),
+    ("run.json", outside_part),
+    ("tables/documents/*", reversed_rows),
+    ("tables/sentences/*", lambda path: path.write_bytes(path.read_bytes()[:-20])),
+    ("tables/opinions/*", lambda path: path.unlink()),
+]
+EDITS_OF_FORMAT_1 = [
+    ("documents.jsonl", lines(reversed)),
+    ("documents.jsonl", lines(lambda rows: rows[1:])),
+    ("documents.jsonl", lines(lambda rows: [it.replace(b" the ", b" ") for it in rows])),
+    ("documents.jsonl", content("a note\n")),
     ("scores.npz", arrays(lambda it: it[::-1], "ratings")),
     ("scores.npz", arrays(lambda it: it[:-1], "probabilities")),
     ("contributions.npz", arrays(lambda it: it[:-1])),
     ("contributions.npz", arrays(lambda it: it * np.nan)),
+    ("aspects.json", keys(words=[""])),
+    ("aspects.json", keys(forms=[[]] * 1000)),
+    ("aspects.json", keys(forms=[[1]] * 1000)),
+    ("aspects.npz", arrays(lambda it: it + 10_000, "sentence")),
+    ("aspects.npz", arrays(lambda it: it + 10_000, "end")),
 ]
 
 
-@pytest.mark.parametrize("older", [False, True])
-@pytest.mark.parametrize(("name", "edit"), EDITS)
-def test_an_edit_is_refused_with_the_files_name(cli, run, name, edit, older):
-    if older:
-        without_checksum(run)
-    edit(run / name)
-
-    for command in ("summarize", "report", "track"):
-        done = cli(command, run)
-        assert (done.returncode, done.stdout) == (1, "")
-        assert "damaged or was edited" in done.stderr
-        assert name in done.stderr
-        assert "--skip-bad" not in done.stderr
-
-
 @pytest.mark.parametrize(
-    ("name", "edit"),
-    [
-        ("aspects.json", keys(words=[""])),
-        ("aspects.json", keys(forms=[[]] * 1000)),
-        ("aspects.json", keys(forms=[[1]] * 1000)),
-        ("aspects.npz", arrays(lambda it: it + 10_000, "sentence")),
-        ("aspects.npz", arrays(lambda it: it + 10_000, "end")),
-    ],
+    ("fixture", "name", "edit"),
+    [("run", *it) for it in EDITS + EDITS_OF_FORMAT_2]
+    + [("old_run", *it) for it in EDITS + EDITS_OF_FORMAT_1],
 )
-def test_an_edit_to_the_aspects_of_format_1_is_refused(tmp_path, name, edit):
-    run = shutil.copytree(Path(__file__).parents[2] / "released/v0_1_0/runs/paper", tmp_path / "r")
-    edit(run / name)
+def test_an_edit_is_refused_with_the_files_name(cli, request, fixture, name, edit):
+    run = request.getfixturevalue(fixture)
+    (path,) = run.glob(name)
+    edit(path)
 
-    with pytest.raises(OpinionKitError, match=f"damaged or was edited.*{name}"):
-        opinionkit.load_run(run)
+    done = cli("summarize", run)
+
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "damaged or was edited" in done.stderr
+    assert path.name in done.stderr
+    assert "--skip-bad" not in done.stderr
+
+
+def test_a_run_that_was_replaced_since_it_was_opened_gives_no_wrong_answer(run, planted):
+    opened = opinionkit.load_run(run)
+    planted.save(run, overwrite=True)
+
+    with pytest.raises(OpinionKitError, match="replaced since it was opened"):
+        opened.summarize()
 
 
 @pytest.mark.parametrize("junk", [b"", b"null", b"[[1, 2]]", b'{"a": 1}', b"[" * 100_000, b"\xff"])
@@ -104,7 +107,7 @@ def test_junk_in_any_file_is_one_message(run, junk):
         path.write_bytes(junk)
         try:
             opened = opinionkit.load_run(run)
-            opened.report("page.html")
+            assert opened.groups()
             assert opened.model.predict("Good.")
         except OpinionKitError:
             pass
@@ -124,7 +127,7 @@ def test_junk_under_any_key_of_a_model_is_one_message(run, junk):
 
 
 def test_new_line_ends_change_nothing(run, sample_run):
-    for name in ("documents.jsonl", "sentences.jsonl", "run.json", "config.toml"):
+    for name in ("sentences.jsonl", "run.json", "config.toml"):
         (run / name).write_bytes((run / name).read_bytes().replace(b"\n", b"\r\n"))
 
     assert opinionkit.load_run(run).summarize() == sample_run.summarize()
@@ -134,7 +137,6 @@ def test_odd_text_is_not_taken_for_an_edit(tmp_path):
     texts = [" Bad\r\n\r\nlid. ", "Good \ud83d\x00 one.\u2028Ok.", "", "\ufeff=1 &amp; <b>e\u0301"]
     run = opinionkit.fit([Document("", text, 1 + n) for n, text in enumerate(texts)])
     run.save(tmp_path)
-    without_checksum(tmp_path)
 
     opened = opinionkit.load_run(tmp_path)
 

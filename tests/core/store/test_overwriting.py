@@ -145,7 +145,7 @@ def test_an_input_may_lie_beside_the_run_that_it_replaces(cli, run, samples):
     "command",
     [
         "predict --text Good. --output run/sentences.jsonl",
-        "explain run --learned --output run/documents.jsonl",
+        "explain run --learned --output run/config.toml",
         "corpus convert in.jsonl --output run/model/weights.json",
         "evaluate in.jsonl --model run --output run/run.json",
         "tune in.jsonl --overwrite --output run/config.toml",

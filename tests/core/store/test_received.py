@@ -32,8 +32,8 @@ def test_no_file_or_folder_of_a_run_is_read_through_a_link_or_a_pipe(run, sample
 @pytest.mark.parametrize("command", ["summarize", "track", "report", "explain --document r01"])
 def test_a_command_shows_nothing_of_a_linked_file(cli, run, command):
     Path("note.txt").write_text("PRIVATE first line")
-    (run / "documents.jsonl").unlink()
-    (run / "documents.jsonl").symlink_to("../note.txt")
+    (run / "sentences.jsonl").unlink()
+    (run / "sentences.jsonl").symlink_to("../note.txt")
 
     done = cli(*command.split(), run)
 

@@ -1,0 +1,157 @@
+"""The reviews that a question is about, with their sentences and opinions."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from opinionkit.base.layouts import TABLE_NAMES
+from opinionkit.base.scale import Numbers
+from opinionkit.engine.opinions import Opinions
+from opinionkit.store.database import Session
+from opinionkit.store.filters import Condition, Filter
+from opinionkit.store.scores import OPINION_COLUMNS, opinions_of
+from opinionkit.store.tables import Tables
+from opinionkit.text.identifying import unread_message
+
+SHUFFLED = "(review::BIGINT * 2654435761 % 4294967296 / 4294967296)"
+"""For each review a number from 0 to 1, spread evenly, and the same each time."""
+WORDING = "coalesce(wording, -1 - review)"
+"""The same for reviews that repeat each other word for word."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """In its queries, `documents`, `sentences` and `opinions` hold only the reviews that count.
+
+    `members` has all that pass the filter, with why each is `excluded`, if it is: as a `repeat` of
+    an earlier member, or for its `language`. `run.documents` and so on are the whole run.
+    """
+
+    tables: Tables
+    filter: Filter = field(default_factory=Filter)
+    further: tuple[Condition, ...] = ()
+
+    def rows(self, sql: str, /, **parameters: object) -> list[tuple[Any, ...]]:
+        return self._session.rows(sql, **parameters)
+
+    def arrays(self, sql: str, /, **parameters: object) -> dict[str, NDArray[Any]]:
+        return self._session.arrays(sql, **parameters)
+
+    def stream(self, sql: str, /, **parameters: object) -> Iterator[tuple[Any, ...]]:
+        """As `rows`, in constant memory."""
+        return chain.from_iterable(self._session.blocks(sql, **parameters))
+
+    def keep(self, sql: str, /, **parameters: object) -> str:
+        """Keep the result as a table for as long as the scope lives, and give its name."""
+        return self._session.keep(sql, **parameters)
+
+    def opinions(
+        self, condition: str = "true", /, **parameters: object
+    ) -> Iterator[tuple[Numbers, Opinions]]:
+        """In blocks, each with its opinions' numbers."""
+        sql = f"""SELECT {OPINION_COLUMNS} FROM (FROM opinions WHERE {condition}) o
+            JOIN sentences s USING (sentence) ORDER BY opinion"""
+        for block in self._session.blocks(sql, **parameters):
+            numbers = np.array([row[0] for row in block], np.intp)
+            yield numbers, opinions_of(block, np.zeros(0, bool), self.tables.themes)
+
+    @property
+    def reviews(self) -> int:
+        """How many count."""
+        return self._members[None]
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        return {cause: self._members[cause] for cause in ("repeat", "language")}
+
+    @property
+    def members(self) -> int:
+        return self._members.total()
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """On the reviews that do not count."""
+        notes = []
+        if repeats := self._members["repeat"]:
+            notes.append(f"Reviews that repeat another word for word, and count once: {repeats:,}.")
+        if self._members["language"]:
+            unread = self.rows(
+                """SELECT language, count(*) FROM run.documents JOIN members USING (review)
+                WHERE excluded = 'language' GROUP BY language ORDER BY language"""
+            )
+            notes.append(unread_message(Counter(dict(unread)), self.members))
+        if self.filter.since or self.filter.until:
+            sql, parameters = _all_of(Filter(self.filter.where).conditions(self.tables))
+            sql = f"SELECT count(*) FROM run.documents WHERE date IS NULL AND {sql}"
+            if undated := self.rows(sql, **parameters)[0][0]:
+                notes.append(f"Reviews with no date, which are left out: {undated:,}.")
+        return notes
+
+    def groups(self, by: str) -> dict[str, int]:
+        """Each value of a column with its number of reviews, the largest first."""
+        return dict(
+            self.rows(
+                f"""SELECT {self.tables.column(by).sql} AS value, count(DISTINCT {WORDING})
+                FROM run.documents SEMI JOIN members USING (review)
+                WHERE readable AND value IS NOT NULL
+                GROUP BY 1 ORDER BY 2 DESC, count(*) DESC, min(review)"""
+            )
+        )
+
+    def split(self, by: str) -> list["Scope"]:
+        """A scope for each of the `groups`. Each takes memory from its first query on."""
+        name = self.tables.column(by).name
+        return [replace(self, filter=self.filter.within(name, it)) for it in self.groups(by)]
+
+    def narrowed(self, condition: str, /, **parameters: object) -> "Scope":
+        """With one more condition on `documents`."""
+        return replace(self, further=(*self.further, Condition(condition, parameters)))
+
+    def sample(self, size: int) -> "Scope":
+        """Of about so many of its reviews, and always the same ones."""
+        if self.reviews <= size:
+            return self
+        return self.narrowed(f"{SHUFFLED} < $share", share=size / self.reviews)
+
+    @cached_property
+    def _members(self) -> Counter[str | None]:
+        return Counter(dict(self.rows("SELECT excluded, count(*) FROM members GROUP BY excluded")))
+
+    @cached_property
+    def _session(self) -> Session:
+        session = self.tables.session()
+        sql, parameters = _all_of([*self.filter.conditions(self.tables), *self.further])
+        session.rows(
+            f"""CREATE TABLE members AS
+            WITH passing AS MATERIALIZED (
+                SELECT review, wording, readable FROM run.documents WHERE {sql}
+            ), repeated AS (
+                SELECT wording, min(review) AS original FROM passing WHERE readable
+                GROUP BY wording HAVING count(*) > 1
+            )
+            SELECT review, CASE
+                WHEN NOT readable THEN 'language' WHEN review > original THEN 'repeat'
+            END AS excluded
+            FROM passing LEFT JOIN repeated USING (wording)""",
+            **parameters,
+        )
+        counted = "SEMI JOIN (FROM members WHERE excluded IS NULL) USING (review)"
+        session.rows(";".join(f"CREATE VIEW {it} AS FROM run.{it} {counted}" for it in TABLE_NAMES))
+        return session
+
+
+def _all_of(conditions: Iterable[Condition]) -> Condition:
+    """Each one's parameters get its number, so that their names cannot clash."""
+    parts = ["true"]
+    parameters: dict[str, object] = {}
+    for number, (sql, own) in enumerate(conditions):
+        parts.append("(" + re.sub(r"\$(\w+)", rf"$\1_{number}", sql) + ")")
+        parameters |= {f"{name}_{number}": value for name, value in own.items()}
+    return Condition(" AND ".join(parts), parameters)
