@@ -2,8 +2,8 @@ from .answers.explanation.explain import Explanation as Explanation
 from .answers.explanation.learned import LearnedPhrase as LearnedPhrase
 from .answers.summary.quotes import Quote as Quote
 from .answers.summary.summarize import Answer as Answer
-from .answers.summary.summarize import AspectOpinion as AspectOpinion
 from .answers.summary.summarize import Summary as Summary
+from .answers.summary.tally import AspectOpinion as AspectOpinion
 from .answers.trends.trend import Trend as Trend
 from .api.adding import Added as Added
 from .api.corpora import Document as Document

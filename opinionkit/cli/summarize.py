@@ -27,7 +27,8 @@ from opinionkit_corpora import Polarity
 
 if TYPE_CHECKING:
     from opinionkit.answers.summary.quotes import Quote
-    from opinionkit.answers.summary.summarize import Answer, AspectOpinion, Summary
+    from opinionkit.answers.summary.summarize import Answer, Summary
+    from opinionkit.answers.summary.tally import AspectOpinion
 
 _INDENT = "    "
 _SPECIFICS = 4

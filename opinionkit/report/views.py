@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from opinionkit.answers.summary.summarize import AspectOpinion, summarize
+from opinionkit.answers.summary.summarize import summarize
+from opinionkit.answers.summary.tally import AspectOpinion
 from opinionkit.answers.themes.mentions import PART
 from opinionkit.answers.trends.periods import Timeline
 from opinionkit.answers.trends.statistics import share_interval

@@ -24,12 +24,20 @@ SHUFFLED = "(review::BIGINT * 2654435761 % 4294967296 / 4294967296)"
 """For each review a number from 0 to 1, spread evenly, and the same each time."""
 WORDING = "coalesce(wording, -1 - review)"
 """The same for reviews that repeat each other word for word."""
+_NARROW = "review, date, sign, rating, product, wording"
+_VIEWS = f"""
+CREATE VIEW members AS SELECT review, excluded FROM passing;
+CREATE VIEW counted AS SELECT {_NARROW} FROM passing WHERE excluded IS NULL;
+""" + "".join(
+    f"CREATE VIEW {it} AS FROM run.{it} SEMI JOIN counted USING (review);" for it in TABLE_NAMES
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Scope:
     """In its queries, `documents`, `sentences` and `opinions` hold only the reviews that count.
 
+    `counted` is a quicker `documents`, with only their date, sign, rating, product and wording.
     `members` has all that pass the filter, with why each is `excluded`, if it is: as a `repeat` of
     an earlier member, or for its `language`. `run.documents` and so on are the whole run.
     """
@@ -83,8 +91,8 @@ class Scope:
             notes.append(f"Reviews that repeat another word for word, and count once: {repeats:,}.")
         if self._members["language"]:
             unread = self.rows(
-                """SELECT language, count(*) FROM run.documents JOIN members USING (review)
-                WHERE excluded = 'language' GROUP BY language ORDER BY language"""
+                """SELECT language, count(*) FROM passing WHERE excluded = 'language'
+                GROUP BY language ORDER BY language"""
             )
             notes.append(unread_message(Counter(dict(unread)), self.members))
         if self.filter.since or self.filter.until:
@@ -129,21 +137,19 @@ class Scope:
         session = self.tables.session()
         sql, parameters = _all_of([*self.filter.conditions(self.tables), *self.further])
         session.rows(
-            f"""CREATE TABLE members AS
-            WITH passing AS MATERIALIZED (
-                SELECT review, wording, readable FROM run.documents WHERE {sql}
+            f"""CREATE TABLE passing AS WITH chosen AS MATERIALIZED (
+                SELECT {_NARROW}, readable, language FROM run.documents WHERE {sql}
             ), repeated AS (
-                SELECT wording, min(review) AS original FROM passing WHERE readable
+                SELECT wording, min(review) AS original FROM chosen WHERE readable
                 GROUP BY wording HAVING count(*) > 1
             )
-            SELECT review, CASE
+            SELECT {_NARROW}, language, CASE
                 WHEN NOT readable THEN 'language' WHEN review > original THEN 'repeat'
             END AS excluded
-            FROM passing LEFT JOIN repeated USING (wording)""",
+            FROM chosen LEFT JOIN repeated USING (wording)""",
             **parameters,
         )
-        counted = "SEMI JOIN (FROM members WHERE excluded IS NULL) USING (review)"
-        session.rows(";".join(f"CREATE VIEW {it} AS FROM run.{it} {counted}" for it in TABLE_NAMES))
+        session.rows(_VIEWS)
         return session
 
 

@@ -1,16 +1,17 @@
-"""Speed and memory against their targets, as the Markdown tables of docs/performance.md.
+"""How a run's time and memory grow, and what it costs to ask it and to add to it.
 
-    python tests/benchmarks/scale.py [ROW...] [--every N]
+Usage: OPINIONKIT_DATA=FOLDER python tests/benchmarks/scale.py [--reviews N] [--keep FOLDER]
 
-Every run is a fresh `opinionkit` process, timed by the clock, so the machine must be quiet.
-Rows share their runs. The exit status is 1 if a target is missed.
+Each review is two short real ones with the same stars, under a made-up product, country and date.
+Everything is timed by the clock, so the machine must be quiet.
 """
 
 import argparse
+import csv
+import datetime
 import json
 import os
-import platform
-import shutil
+import random
 import statistics
 import subprocess
 import sys
@@ -18,386 +19,143 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import suppress
-from functools import cached_property
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-import graph
 import psutil
+from protocol import data_folder, print_table
 
-from opinionkit import Document, load_config
-from opinionkit.base.cache import pipeline_folder
 from opinionkit.base.workers import Workers
-from opinionkit.text import pipeline
-from opinionkit.text.language import load_language
-from opinionkit_corpora import SentenceSpan, read_documents, write_documents
+from opinionkit_corpora import read_documents
 
-OPINIONKIT = [sys.executable, "-m", "opinionkit"]
-SAMPLE = Path(__file__).parents[2] / "corpora" / "samples" / "reviews.jsonl"
-PRESETS = ("default", "paper")
-CORES = Workers().count
-BARE_STEP = 5
-"""The bare parse reads one review in so many, and is scaled up by their characters."""
-CALLS = 5
-SENTENCE = "The battery does not last very long."
+SOURCES = ("apps-threads", "apps-uber", "restaurants-mcdonalds", "restaurants-zomato")
+LENGTHS = range(20, 161)
+PRODUCTS, COUNTRIES, DAYS = 200, 10, 3 * 365
+ADDED, CALLS, PROJECTED = 1000, 3, 10_000_000
 GB = 1e9
-SMALL, LARGE = "A tenth of the skewed, cold", "Skewed, cold"
-
-LOAD_SPACY = "import sys, spacy; nlp = spacy.load(sys.argv[1], exclude=['ner', 'senter'])"
-BARE_PARSE = f"""import json, sys, time, thinc.api
-thinc.api.set_current_ops(thinc.api.NumpyOps(use_blis=sys.argv[2] != "numpy"))
-{LOAD_SPACY}
-texts = json.load(open(sys.argv[3]))
-start = time.perf_counter()
-for doc in nlp.pipe(texts, batch_size=32):
-    pass
-print(time.perf_counter() - start)
-"""
-# Settings that a user would not have, and that would change what is measured.
-ENVIRONMENT = {
-    name: value
-    for name, value in os.environ.items()
-    if name != "PYTHONDONTWRITEBYTECODE" and not name.endswith("_NUM_THREADS")
-}
 
 
 class Usage(NamedTuple):
     seconds: float
     memory: float
     """The peak of the resident GB of all its processes together."""
-    main_memory: float
-    main_cpu: float
-    worker_cpu: float
-    reviews: int = 0
-    sentences: int = 0
-    cache_size: float = 0
-    run_size: float = 0
 
 
-class Row(NamedTuple):
-    measure: str
-    target: str
-    figure: str
-    met: bool
-
-
-def watch(command, cache):
+def watch(*arguments):
     """Run a command, and look at it and its workers ten times a second."""
-    start = time.perf_counter()
-    environment = ENVIRONMENT | {"OPINIONKIT_CACHE": str(cache)}
-    main = psutil.Popen(list(map(str, command)), env=environment, stdout=subprocess.DEVNULL)
-    memory = main_memory = 0
-    cpu = defaultdict(float)
-    while main.poll() is None:
+    command, start = [sys.executable, "-m", "opinionkit", *map(str, arguments)], time.perf_counter()
+    main, memory = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), 0
+    while True:
+        with suppress(psutil.TimeoutExpired):
+            if main.wait(0.1):
+                raise subprocess.CalledProcessError(main.returncode, command)
+            return Usage(time.perf_counter() - start, memory)
         with suppress(psutil.NoSuchProcess):
             family = [main, *main.children(recursive=True)]
-            resident = [process.memory_info().rss / GB for process in family]
-            memory, main_memory = max(memory, sum(resident)), max(main_memory, resident[0])
-            cpu |= {process.pid: sum(process.cpu_times()[:2]) for process in family}
-        time.sleep(0.1)
-    if main.returncode:
-        raise subprocess.CalledProcessError(main.returncode, command)
-    main_cpu = cpu.pop(main.pid)
-    return Usage(time.perf_counter() - start, memory, main_memory, main_cpu, sum(cpu.values()))
+            memory = max(memory, sum(it.memory_info().rss for it in family) / GB)
 
 
-def median_seconds(*commands):
-    """For each command, from its second call on. They take turns, and so meet the same load."""
-    times = [[] for _ in commands]
-    for _ in range(1 + CALLS):
-        for command, own in zip(commands, times, strict=True):
-            start = time.perf_counter()
-            subprocess.run(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL, check=True)
-            own.append(time.perf_counter() - start)
-    return [statistics.median(own[1:]) for own in times]
+def short_reviews():
+    """By their stars."""
+    texts = defaultdict(list)
+    for review in read_documents([data_folder() / f"domains/{it}.jsonl.gz" for it in SOURCES]):
+        if review.rating and len(review.text) in LENGTHS:
+            texts[round(review.rating)].append(review.text.strip())
+    return texts
 
 
-def gigabytes(folder):
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / GB
+def write_reviews(path, texts, numbers):
+    chance, first_day = random.Random(numbers.start), datetime.date(2022, 1, 1)
+    every_stars = [stars for stars, own in texts.items() for _ in own]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["id", "text", "rating", "product", "date", "country"])
+        for number in numbers:
+            stars = chance.choice(every_stars)
+            text = "\n".join(chance.sample(texts[stars], 2))
+            day = first_day + datetime.timedelta(chance.randrange(DAYS))
+            product, country = chance.randrange(PRODUCTS), chance.randrange(COUNTRIES)
+            table.writerow([f"r{number}", text, stars, f"P{product}", day, f"C{country}"])
+    return path
 
 
-class Runs:
-    """The runs that the rows need, each made at most once."""
+def run(source, folder):
+    settings = "--preset", "fast", "--set", "compute.cache=false", "--overwrite"
+    return watch("run", source, "--out", folder, *settings)
 
-    def __init__(self, scratch, every):
-        self.scratch, self.every = scratch, every
-        self.spacy = str(pipeline._locate(pipeline.Pipeline.of(load_language("en"), "")))
-        self.usages = {}
 
-    def reviews(self, pattern):
-        return list(read_documents(sorted(graph.data_folder().glob(pattern))))[:: self.every]
+def median_seconds(*arguments):
+    return statistics.median(watch(*arguments).seconds for _ in range(CALLS))
 
-    def corpus(self, documents):
-        write_documents(documents, self.scratch / "corpus.jsonl")
-        return self.scratch / "corpus.jsonl"
 
-    def empty_cache(self):
-        folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        if pipeline_folder().exists():
-            shutil.copytree(pipeline_folder(), folder / pipeline_folder().name)
-        return folder
+def measure(scratch, count):
+    """Yield each measure with its target, its figure, and whether that meets it."""
+    texts, folder = short_reviews(), scratch / "run"
+    weeks = [
+        write_reviews(scratch / f"week-{n}.csv", texts, range(first, first + ADDED))
+        for n, first in enumerate(range(count, count + CALLS * ADDED, ADDED))
+    ]
+    alone = statistics.median(run(week, scratch / "week").seconds for week in weeks)
+    small, large = (
+        run(write_reviews(scratch / "reviews.csv", texts, range(size)), folder)
+        for size in (count // 10, count)
+    )
+    header = json.loads((folder / "run.json").read_text())
+    disk = sum(it.stat().st_size for it in folder.rglob("*") if it.is_file()) / GB
 
-    def fit(self, documents, *arguments, cache=None):
-        """Run `opinionkit run`, from an empty cache unless one is given."""
-        cache, out = cache or self.empty_cache(), self.scratch / "run"
-        usage = watch([*OPINIONKIT, "run", self.corpus(documents), "--out", out, *arguments], cache)
-        usage = usage._replace(
-            reviews=len(documents),
-            sentences=json.loads((out / "run.json").read_text())["sentences"],
-            cache_size=gigabytes(cache / "shards"),
-            run_size=gigabytes(out),
+    larger, longer = large.memory / small.memory, large.seconds / small.seconds
+    yield (
+        f"Peak memory for {count:,} reviews, against a tenth",
+        "under 2 GB; at most 1.5 times",
+        f"{large.memory:.2f} GB against {small.memory:.2f} GB: {larger:.2f} times",
+        large.memory < 2 and larger <= 1.5,
+    )
+    yield (
+        f"Time for them ({header['sentences']:,} sentences), against a tenth",
+        "at most 11 times",
+        f"{large.seconds:.0f} s against {small.seconds:.0f} s: {longer:.1f} times",
+        longer <= 11,
+    )
+    for command, *flags in (
+        ("summarize", "--where", "product=P7"),
+        ("summarize", "--where", "country=C3"),
+        ("compare", "--by", "country"),
+    ):
+        seconds = median_seconds(command, folder, *flags)
+        yield (
+            f"`{command} {' '.join(flags)}`",
+            "under 1% of the run's time",
+            f"{seconds:.1f} s: {seconds / large.seconds:.2%}",
+            seconds < large.seconds / 100,
         )
-        shutil.rmtree(out)
-        return usage
-
-    def predict(self, documents):
-        command = [*OPINIONKIT, "predict", self.corpus(documents)]
-        return watch(command, self.empty_cache())
-
-    def shown(self, name, usage):
-        """Give a run a line in the table of runs."""
-        self.usages[name] = usage
-        return usage
-
-    def bare_seconds(self, blas):
-        """spaCy alone on the standard corpus, in one process for each core."""
-        texts = [document.text for document in self.standard]
-        sample = texts[::BARE_STEP]
-        shares = [self.scratch / f"share-{core}.json" for core in range(CORES)]
-        for core, share in enumerate(shares):
-            share.write_text(json.dumps(sample[core::CORES]))
-        start = time.perf_counter()
-        parsers = [
-            subprocess.Popen(
-                [sys.executable, "-c", BARE_PARSE, self.spacy, blas, share],
-                env=ENVIRONMENT | {"OPENBLAS_NUM_THREADS": "1"},
-                stdout=subprocess.PIPE,
-            )
-            for share in shares
-        ]
-        parsing = [float(parser.communicate()[0]) for parser in parsers]
-        loading = time.perf_counter() - start - max(parsing)
-        return loading + statistics.mean(parsing) * len("".join(texts)) / len("".join(sample))
-
-    def warm_up(self):
-        """Leave behind the bytecode and Numba's machine code, which are made once an install."""
-        for preset in PRESETS:
-            self.fit(list(read_documents(SAMPLE)), "--preset", preset)
-
-    @cached_property
-    def standard(self):
-        return self.reviews("reviews/*.jsonl.gz")
-
-    @cached_property
-    def bare(self):
-        return self.bare_seconds("blis")
-
-    @cached_property
-    def standard_cache(self):
-        return self.empty_cache()
-
-    @cached_property
-    def cold(self):
-        return self.shown("Standard, cold", self.fit(self.standard, cache=self.standard_cache))
-
-
-def times(seconds, reference):
-    digits = 2 if reference < 10 else 0
-    both = f"{seconds:.{digits}f} s against {reference:.{digits}f} s"
-    return f"{seconds / reference:.2f} times ({both})"
-
-
-def cold(runs):
-    seconds, bare = runs.cold.seconds, runs.bare
-    measure = "Cold run on the standard corpus, against spaCy's bare parse"
-    yield Row(measure, "at most 1.5 times", times(seconds, bare), seconds <= 1.5 * bare)
-    measure = "The same, if the bare parse has NumPy's BLAS too"
-    yield Row(measure, "", times(seconds, runs.bare_seconds("numpy")), True)
-
-
-def second(runs):
-    first = runs.cold.seconds
-    change = f"model.significance={2 * load_config().model.significance}"
-    run = runs.fit(runs.standard, "--set", change, cache=runs.standard_cache)
-    seconds = runs.shown("Standard, second run", run).seconds
-    for name, reference in (("the bare parse", runs.bare), ("the cold run", first)):
-        measure = f"Second run with a changed hyperparameter, against {name}"
-        yield Row(measure, "at most 0.5 times", times(seconds, reference), seconds <= reference / 2)
-
-
-def memory(runs):
-    peak = runs.cold.memory
-    yield Row("Peak memory of the cold run", "at most 2.5 GB", f"{peak:.2f} GB", peak <= 2.5)
-
-
-def paper(runs):
-    run = runs.shown("Standard, cold, `paper`", runs.fit(runs.standard, "--preset", "paper"))
-    yield Row(
-        "Cold run of the `paper` preset, against the bare parse",
-        "at most 2 times; under 4 GB",
-        f"{times(run.seconds, runs.bare)}; {run.memory:.2f} GB",
-        run.seconds <= 2 * runs.bare and run.memory < 4,
+    adding = statistics.median(watch("add", folder, week).seconds for week in weeks)
+    yield (
+        f"Adding {ADDED:,} reviews, against a run of them alone",
+        "at most 2 times",
+        f"{adding:.1f} s against {alone:.1f} s: {adding / alone:.2f} times",
+        adding <= 2 * alone,
     )
-
-
-def growth(runs):
-    documents = runs.reviews("reviews-skewed/electronics.jsonl.gz")
-    small = runs.shown(SMALL, runs.fit(documents[::10]))
-    large = runs.shown(LARGE, runs.fit(documents))
-    longer, larger = large.seconds / small.seconds, large.memory / small.memory
-    yield Row(
-        f"From {small.reviews:,} to {large.reviews:,} skewed reviews",
-        "at most 12 times; under 5 GB",
-        f"{longer:.1f} times the time, {larger:.1f} times the memory; {large.memory:.2f} GB",
-        max(longer, larger) <= 12 and large.memory < 5,
-    )
-
-
-def neighbours(runs):
-    result = graph.compare(20_000 // runs.every)
-    yield Row(
-        f"Graph against exact all-pairs search, on {result.sentences:,} sentences",
-        "at least 95% of the top-15 similarity; at least 50 times as fast",
-        graph.describe(result),
-        result.share >= 0.95 and result.exact_seconds >= 50 * result.seconds,
-    )
-
-
-def repeated(runs):
-    def corpus(copies):
-        """Half of the copies are reviews of their own, and the other half make up one."""
-        alone = [Document(f"copy-{n}", SENTENCE, 1 + n % 5) for n in range(copies // 2)]
-        return [*alone, Document("copies", " ".join([SENTENCE] * (copies // 2)), 2)]
-
-    copies = 100_000 // runs.every
-    measure = f"One sentence {copies:,} times, against {copies // 10:,} times"
-    yield from blow_up(runs, measure, corpus(copies), corpus(copies // 10), limit=10)
-
-
-def long(runs):
-    words = " ".join(document.text for document in runs.standard[:500]).split()[:5000]
-    text = " ".join(words)
-    # Given as one sentence, since the splitter would cut it.
-    documents = [Document("long", text, 2, sentences=(SentenceSpan(0, len(text)),))]
-    measure = f"A sentence of {len(words):,} words, against the same words in their sentences"
-    yield from blow_up(runs, measure, documents, [Document("split", text, 2)], limit=2)
-
-
-def blow_up(runs, measure, odd, plain, limit):
-    """What the odd documents cost against the plain ones, each added to the sample reviews."""
-    sample = list(read_documents(SAMPLE))
-    for preset in PRESETS:
-        run, reference = (runs.fit(sample + added, "--preset", preset) for added in (odd, plain))
-        yield Row(
-            f"{measure}, `{preset}`",
-            f"no blow-up: at most {limit} times",
-            f"{times(run.seconds, reference.seconds)}; "
-            f"{run.memory:.2f} GB against {reference.memory:.2f} GB",
-            run.seconds <= limit * reference.seconds and run.memory <= limit * reference.memory,
-        )
-
-
-def stream(runs):
-    small, large = (runs.predict(runs.standard[::step]) for step in (20, 5))
-    yield Row(
-        "Memory of `predict` on four times the reviews",
-        "constant: at most 1.2 times",
-        f"{large.memory / small.memory:.2f} times ({large.memory:.2f} GB)",
-        large.memory <= 1.2 * small.memory,
-    )
-
-
-def start(runs):
-    helping, predicting, loading = median_seconds(
-        [*OPINIONKIT, "--help"],
-        [*OPINIONKIT, "predict", "--text", SENTENCE],
-        [sys.executable, "-c", LOAD_SPACY, runs.spacy],
-    )
-    yield Row("`opinionkit --help`", "at most 0.5 s", f"{helping:.2f} s", helping <= 0.5)
-    measure = "One `predict --text`, against loading spaCy"
-    yield Row(measure, "at most 1.5 times", times(predicting, loading), predicting <= 1.5 * loading)
-
-
-ROWS = {
-    row.__name__: row
-    for row in (cold, second, memory, paper, growth, neighbours, repeated, long, stream, start)
-}
-
-
-def print_table(columns, rows):
-    for cells in (columns, ["---"] * len(columns), *rows):
-        print(f"| {' | '.join(cells)} |")
-    print()
-
-
-def print_runs(usages):
-    columns = ["Run", "Reviews", "Sentences", "Seconds", "CPU seconds, main + workers"]
-    print_table(
-        [*columns, "Peak GB (main alone)", "Cache MB"],
-        [
-            (
-                name,
-                f"{run.reviews:,}",
-                f"{run.sentences:,}",
-                f"{run.seconds:.0f}",
-                f"{run.main_cpu:.0f} + {run.worker_cpu:.0f}",
-                f"{run.memory:.2f} ({run.main_memory:.2f})",
-                f"{1000 * run.cache_size:.0f}",
-            )
-            for name, run in usages.items()
-        ],
-    )
-
-
-def print_projection(small, large, reviews):
-    """Extend the straight line through two runs."""
-    steps = (reviews - small.reviews) / (large.reviews - small.reviews)
-    run = Usage(*(low + steps * (high - low) for low, high in zip(small, large, strict=True)))
-    print_table(
-        [f"For {reviews:,} reviews", "Need"],
-        [
-            ("Sentences", f"{run.sentences / 1e6:.0f} million"),
-            ("CPU time of the workers", f"{run.worker_cpu / 3600:.1f} hours"),
-            ("CPU time of the main process", f"{run.main_cpu / 3600:.1f} hours"),
-            ("Memory of the main process", f"{run.main_memory:.0f} GB"),
-            ("Disk, for the cache and the run", f"{run.cache_size:.0f} + {run.run_size:.0f} GB"),
-        ],
-    )
+    steps = (PROJECTED - count) / (count - count // 10)
+    hours = (large.seconds + steps * (large.seconds - small.seconds)) / 3600
+    figure = f"{hours:.1f} hours, and {disk * PROJECTED / count:.0f} GB of disk"
+    yield f"{PROJECTED:,} reviews, on the line through both runs", "", figure, True
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(ROWS)}")
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="a trial at 1/N the size")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.rows) - set(ROWS):
-        parser.error(f"no row {', '.join(sorted(unknown))}; choose from {', '.join(ROWS)}")
-    graph.data_folder()
-    with tempfile.TemporaryDirectory() as scratch:
-        runs = Runs(Path(scratch), arguments.every)
-        runs.warm_up()
-        rows = []
-        for name in arguments.rows or ROWS:
-            for row in ROWS[name](runs):
-                print(f"{row.measure}: {row.figure}", file=sys.stderr)
-                rows.append(row)
-    print(
-        f"Measured on {CORES} {platform.machine()} cores, on Python {platform.python_version()}, "
-        f"{'with' if find_spec('torch') else 'without'} PyTorch installed.\n"
-    )
-    print_table(
-        ["Measure", "Target", "Measured"],
-        [
-            (row.measure, row.target, row.figure + ("" if row.met else ", **missed**"))
-            for row in rows
-        ],
-    )
-    if runs.usages:
-        print_runs(runs.usages)
-    if LARGE in runs.usages and runs.every == 1:
-        print_projection(runs.usages[SMALL], runs.usages[LARGE], 10_000_000)
-    sys.exit(not all(row.met for row in rows))
+    parser.add_argument("--reviews", type=int, default=1_000_000, help="in the larger run")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="where to leave the runs")
+    arguments, rows = parser.parse_args(), []
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = arguments.keep or Path(temporary)
+        scratch.mkdir(parents=True, exist_ok=True)
+        for name, target, figure, met in measure(scratch, arguments.reviews):
+            print(f"{name}: {figure}", file=sys.stderr)
+            rows.append([name, target, figure + ", **missed**" * (not met)])
+    print(f"With {Workers().count} workers.\n")
+    print_table(["Measure", "Target", "Measured"], rows)
+    sys.exit(any("missed" in figure for *_, figure in rows))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from opinionkit.store.tables import Tables
 
 _FEWEST_REVIEWS, _MOST_REVIEWS = 20, 20_000
 """Of more, a sample is taken, and the interval allows for that."""
+_ENOUGH_REVIEWS = 2000
+"""So many with stars need not lean on the rest of the run."""
 _SPREAD = 0.5
 """In stars, how far the effect of a theme may be expected to lie from that of a typical one."""
 _LOCAL_SPREAD = 0.3
@@ -46,7 +48,9 @@ _OVERALL: WeakKeyDictionary[Tables, Effects | None] = WeakKeyDictionary()
 """A report asks for those of the whole run once for each product."""
 
 
-def _effects(scope: Scope, documents: str, overall: Effects | None) -> Effects | None:
+def _effects(
+    scope: Scope, documents: str, opinions: str, overall: Effects | None
+) -> Effects | None:
     """Within products. A small scope leans on the `overall` effects, as far as it must.
 
     Verdicts on the whole are left out: they restate the stars, and would hide their causes.
@@ -54,7 +58,7 @@ def _effects(scope: Scope, documents: str, overall: Effects | None) -> Effects |
     sample = scope.keep(
         f"""FROM (
             SELECT review, wording, rating, product FROM {documents}
-            WHERE rating IS NOT NULL AND readable ORDER BY {SHUFFLED} LIMIT $most
+            WHERE rating IS NOT NULL ORDER BY {SHUFFLED} LIMIT $most
         ) QUALIFY review = min(review) OVER (PARTITION BY {WORDING})""",
         most=_MOST_REVIEWS,
     )
@@ -68,7 +72,7 @@ def _effects(scope: Scope, documents: str, overall: Effects | None) -> Effects |
     # By the words alone: a side that the stars decided cannot also explain them.
     said = scope.arrays(
         f"""SELECT review, theme_number + $count * ((sign > 0) != turned)::INTEGER AS cause
-        FROM run.opinions SEMI JOIN {sample} USING (review) WHERE {PART}""",
+        FROM {opinions} SEMI JOIN {sample} USING (review) WHERE {PART}""",
         count=count,
     )
     causes = np.zeros((len(rated), 2 * count), bool)
@@ -83,19 +87,21 @@ def _effects(scope: Scope, documents: str, overall: Effects | None) -> Effects |
     return Effects(means, variances, causes.mean(axis=0), len(rated))
 
 
-def impacts_in(scope: Scope) -> list[Impact]:
+def impacts_in(scope: Scope, opinions: str = "opinions") -> list[Impact]:
     """For each theme, or none if too few reviews have stars.
 
-    The interval allows for chance in the effect and in the share of reviews.
+    The interval allows for chance in the effect and in the share of reviews. `opinions` is a table
+    of the scope's.
     """
     tables = scope.tables
     if tables.nouns:
         return []
-    if tables not in _OVERALL:
-        _OVERALL[tables] = _effects(scope, "run.documents", None)
-    found = _OVERALL[tables]
-    if found and scope.members < tables.reviews:
-        found = _effects(scope, "documents", found)
+    ((rated,),) = scope.rows("SELECT count(rating) FROM counted")
+    leans = rated < _ENOUGH_REVIEWS and scope.members < tables.reviews
+    if leans and tables not in _OVERALL:
+        readable = "(FROM run.documents WHERE readable)"
+        _OVERALL[tables] = _effects(scope, readable, "run.opinions", None)
+    found = _effects(scope, "counted", opinions, _OVERALL[tables] if leans else None)
     if not found:
         return []
     means, variances, shares = (it[: len(it) // 2] for it in found[:3])

@@ -1,7 +1,6 @@
 """Choosing the sentences that best stand for many, without repeats."""
 
 import datetime
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from opinionkit.answers.themes.mentions import as_one_theme
 from opinionkit.base.scale import Floats
-from opinionkit.engine.opinions import NO_THEME, Rows
+from opinionkit.engine.opinions import Rows
 from opinionkit.store.scope import Scope
 
 _EASY_LENGTH = 80
@@ -51,44 +50,42 @@ class Quote:
 
 
 class Shortlists:
-    """For some themes, the mentions that are most worth quoting."""
+    """For each `heading` of some mentions, those that are most worth quoting."""
 
-    def __init__(
-        self, scope: Scope, mentions: str, themes: list[int], wanted: int, asking: bool = False
-    ) -> None:
+    def __init__(self, scope: Scope, mentions: str, wanted: int) -> None:
         self._scope, self._wanted = scope, wanted
         found = scope.arrays(
-            f"""SELECT theme_number, review, sentence, start, "end", phrase_start, phrase_end,
+            f"""SELECT heading, review, sentence, start, "end", phrase_start, phrase_end,
                 rating, fit, request, coalesce(date - DATE '0001-01-01' + 1, 0) AS day,
                 if(said_key IS NULL, 0, hash(said_key)) AS said, sureness, strength, merit
             FROM (
                 SELECT *, {_SURENESS} AS sureness, {_STRENGTH} AS strength, {_MERIT} AS merit
-                FROM {mentions} WHERE theme_number IN $themes
-                QUALIFY row_number() OVER (PARTITION BY theme_number ORDER BY merit DESC, opinion)
+                FROM {mentions}
+                QUALIFY row_number() OVER (PARTITION BY heading ORDER BY merit DESC, opinion)
                     <= $most
             ) ORDER BY opinion""",
-            themes=themes,
             most=max(_SHORTLIST, wanted * _CANDIDATES_PER_QUOTE) * bool(wanted),
         )
         rows = np.rec.fromarrays([*found.values()], [(n, it.dtype) for n, it in found.items()])
-        self._lists = {theme: rows[rows["theme_number"] == theme] for theme in themes}
-        self._merits = {
-            theme: _merit(own) - own["request"] * (not asking) for theme, own in self._lists.items()
+        self._lists = {
+            it: rows[rows["heading"] == it] for it in np.unique(rows["heading"]).tolist()
         }
+        for own in self._lists.values():
+            own["merit"] = _merit(own) - own["request"]
         self._sentences: dict[int, tuple[Any, ...]] = {}
-        likeliest = (
-            self._lists[it][np.argsort(-merit, kind="stable")[: 2 * wanted]]
-            for it, merit in self._merits.items()
-        )
+        self._quoted: list[int] = []
+        likeliest = (it[np.argsort(-it["merit"])[: 3 * wanted]] for it in self._lists.values())
         self._fetch(np.concatenate([rows[:0], *likeliest]))
 
-    def quotes(self, theme: int, used: Sequence[int] = (), days: range = range(0)) -> list[Quote]:
+    def quotes(self, heading: int, days: range = range(0)) -> list[Quote]:
         """Each from another review, and none much like an earlier one.
 
-        The sentences `used` elsewhere lose merit, and those from the `days` (ordinals) gain some.
+        A sentence that stands for another heading loses merit, and one from the `days` gains some.
         """
-        rows, wanted = self._lists[theme], self._wanted
-        merit = self._merits[theme] - np.isin(rows["sentence"], used)
+        if heading not in self._lists:
+            return []
+        rows, wanted = self._lists[heading], self._wanted
+        merit = rows["merit"] - np.isin(rows["sentence"], self._quoted)
         merit += 0.5 * ((rows["day"] >= days.start) & (rows["day"] < days.stop))
         if _doubtful(rows).all():
             wanted = min(wanted, 1)
@@ -97,15 +94,18 @@ class Shortlists:
         chosen: list[Quote] = []
         taken: dict[int, set[str]] = {}
         for at, row in enumerate(rows):
-            if len(chosen) == wanted or row["review"] in taken:
+            if len(chosen) == wanted:
+                break
+            if row["review"] in taken:
                 continue
             if row["sentence"] not in self._sentences:
-                self._fetch(rows[at : 2 * at + wanted])
+                self._fetch(rows[at : 4 * at + wanted])
             quote = self._quote(row)
             grams = _trigrams(quote.text)
             if all(len(grams & old) <= _MAX_OVERLAP * len(grams | old) for old in taken.values()):
                 taken[row["review"]] = grams
                 chosen.append(quote)
+        self._quoted += [quote.row for quote in chosen]
         return chosen
 
     def _fetch(self, rows: Rows) -> None:
@@ -130,8 +130,9 @@ class Shortlists:
 
 def best_quotes(scope: Scope, condition: str, wanted: int, /, **parameters: object) -> list[Quote]:
     """From the opinions that meet a condition, whichever themes they have."""
-    mentions = f"(FROM {as_one_theme(scope, condition, **parameters)} WHERE NOT again)"
-    return Shortlists(scope, mentions, [NO_THEME], wanted).quotes(NO_THEME)
+    mentions = as_one_theme(scope, condition, **parameters)
+    listed = f"(SELECT *, 0 AS heading FROM {mentions} WHERE NOT again)"
+    return Shortlists(scope, listed, wanted).quotes(0)
 
 
 def _merit(rows: Rows) -> Floats:

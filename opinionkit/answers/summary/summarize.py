@@ -1,68 +1,19 @@
-"""Opinions counted by theme."""
+"""A summary of some reviews, and the answer to one question about them."""
 
 import datetime
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
 
-from opinionkit.answers.summary.impact import Impact, impacts_in
-from opinionkit.answers.summary.quotes import Quote, Shortlists
-from opinionkit.answers.themes.mentions import (
-    PART,
-    commonest_words,
-    fewest_reviews,
-    forms_of,
-    mentions_in,
-)
+from opinionkit.answers.summary.impact import impacts_in
+from opinionkit.answers.summary.tally import AspectOpinion, Listing, Tally, detailed
+from opinionkit.answers.themes.mentions import PART, commonest_words, fewest_reviews, mentions_in
 from opinionkit.answers.themes.search import Found
 from opinionkit.answers.trends.periods import Timeline
-from opinionkit.answers.trends.trend import DECIMALS, Rise, date_notes, rise
+from opinionkit.answers.trends.trend import DECIMALS, date_notes
 from opinionkit.engine.opinions import NO_THEME
 from opinionkit.store.scope import Scope
 
-_FORMS = 8
-_WORDS = 4
 _WHOLES = 3
-_SPECIFICS = 6
-
-
-@dataclass(frozen=True)
-class Specific:
-    """One of the things that a theme's opinions name or, where they name none, say."""
-
-    name: str
-    reviews: int
-    words: list[str]
-    """What is most often said of it."""
-
-
-@dataclass(frozen=True)
-class AspectOpinion:
-    """The praise of one theme, the criticism of it, or the requests about it."""
-
-    aspect: str
-    """The theme's name."""
-    forms: list[str]
-    """Its name, and the others that were merged with it."""
-    reviews: int
-    """How many reviews hold this opinion."""
-    share: float
-    """Of the reviews that could have."""
-    sentences: int
-    strength: float
-    """The sentences' mean rating, or 0 if there are none."""
-    opposed: int
-    """How many reviews hold the opposite opinion."""
-    words: list[str]
-    """What is most often said of it."""
-    examples: list[Quote]
-    rise: Rise | None
-    """For criticism, when it grew."""
-    impact: Impact | None = None
-    """For criticism, what it costs. None if too few reviews have stars."""
-    specifics: list[Specific] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -115,11 +66,21 @@ class Answer:
 
 
 def summarize(scope: Scope, top: int, examples: int) -> Summary:
-    mentions, timeline = mentions_in(scope), Timeline.of(scope)
-    tally, total = _Tally(timeline, examples), scope.reviews
-    parts = tally.count(f"(FROM {mentions} WHERE {PART})")
-    in_positive = tally.count(f"(FROM {mentions} WHERE {PART} AND review_sign = 1)")
-    ((positive_reviews,),) = scope.rows("SELECT count(*) FROM documents WHERE sign = 1")
+    mentions = mentions_in(scope)
+    timeline, total = Timeline.of(scope, opinions=mentions), scope.reviews
+    ((positive_reviews,),) = scope.rows("SELECT count(*) FROM counted WHERE sign = 1")
+    parts = Tally(scope, f"(FROM {mentions} WHERE {PART})", total)
+    in_positive = Tally(scope, f"(FROM {parts.mentions} WHERE review_sign = 1)", positive_reviews)
+    asked = Tally(scope, _requests(mentions), total)
+    costs = impacts_in(scope, mentions)
+    criticised, praised, hidden, requested = detailed(
+        timeline,
+        examples,
+        Listing(parts, -1, parts.ranked(-1, top, costs), costs, with_rises=True),
+        Listing(parts, +1, parts.ranked(+1, top)),
+        Listing(in_positive, -1, in_positive.ranked(-1, top)),
+        Listing(asked, -1, asked.ranked(-1, top), asking=True),
+    )
     signs = Counter(dict(scope.rows("SELECT sign, count(*) FROM sentences GROUP BY sign")))
     notes = date_notes(timeline)
     if not scope.tables.manifest.count("opinions"):
@@ -129,12 +90,12 @@ def summarize(scope: Scope, top: int, examples: int) -> Summary:
         positive=signs[1],
         other=signs[0],
         negative=signs[-1],
-        criticised=tally.ranked(parts, -1, top, total, in_depth=True),
-        praised=tally.ranked(parts, +1, top, total),
-        criticised_in_positive_reviews=tally.ranked(in_positive, -1, top, positive_reviews),
+        criticised=criticised,
+        praised=praised,
+        criticised_in_positive_reviews=hidden,
         wholes=_whole_names(scope, mentions),
         notes=[*notes, *scope.notes],
-        requested=tally.ranked(tally.count(_requests(mentions)), -1, top, total, asking=True),
+        requested=requested,
         duplicates=scope.left_out["repeat"],
         **scope.filter.arguments,
     )
@@ -167,11 +128,17 @@ def _whole_names(scope: Scope, mentions: str) -> list[str]:
 
 def answer(scope: Scope, question: str, found: Found, examples: int) -> Answer:
     name, forms, mentions, theme = found
-    timeline = Timeline.of(scope)
-    tally, names = _Tally(timeline, examples), {theme: (name, forms)}
-    counted = tally.count(mentions)
-    (praised,) = tally.opinions(counted, +1, names, scope.reviews)
-    (criticised,) = tally.opinions(counted, -1, names, scope.reviews, in_depth=True)
+    timeline, names = Timeline.of(scope), {theme: (name, forms)}
+    tally, costs = (
+        Tally(scope, mentions, scope.reviews),
+        [] if theme == NO_THEME else impacts_in(scope),
+    )
+    (praised,), (criticised,) = detailed(
+        timeline,
+        examples,
+        Listing(tally, +1, names),
+        Listing(tally, -1, names, costs, with_rises=True),
+    )
     ((reviews,),) = scope.rows(f"SELECT count(DISTINCT review) FROM {mentions}")
     sides = praised.reviews + criticised.reviews
     notes = date_notes(timeline)
@@ -189,130 +156,3 @@ def answer(scope: Scope, question: str, found: Found, examples: int) -> Answer:
         notes=[*notes, *scope.notes],
         **scope.filter.arguments,
     )
-
-
-class _Figures(NamedTuple):
-    reviews: int = 0
-    sentences: int = 0
-    strength: float = 0.0
-    whole: bool = False
-
-
-class _Counted(NamedTuple):
-    mentions: str
-    figures: defaultdict[tuple[int, int], _Figures]
-    """By theme and sign."""
-
-
-@dataclass(frozen=True)
-class _Tally:
-    timeline: Timeline
-    examples: int
-    quoted: list[int] = field(default_factory=list)
-    """The sentences that stand for an earlier theme."""
-
-    @property
-    def scope(self) -> Scope:
-        return self.timeline.scope
-
-    def count(self, mentions: str) -> _Counted:
-        found = self.scope.rows(
-            f"""SELECT theme_number, sign, count(DISTINCT review), count(*), avg(rating),
-                bool_or(whole) FROM {mentions} WHERE NOT again GROUP BY ALL ORDER BY theme_number"""
-        )
-        figures = {(theme, sign): _Figures(*own) for theme, sign, *own in found}
-        return _Counted(mentions, defaultdict(_Figures, figures))
-
-    def ranked(
-        self,
-        counted: _Counted,
-        sign: int,
-        top: int,
-        total: int,
-        in_depth: bool = False,
-        asking: bool = False,
-    ) -> list[AspectOpinion]:
-        """By impact where that is known, and otherwise by the number of reviews."""
-        costs, least = self._impacts if in_depth else [], fewest_reviews(self.scope)
-        ranks = sorted(
-            (-costs[theme].stars if costs else 0, -figures.reviews, theme)
-            for (theme, side), figures in counted.figures.items()
-            if side == sign and figures.reviews >= least
-        )
-        themes = {number: self.scope.tables.themes[number] for *_, number in ranks[:top]}
-        names = {number: (theme.name, forms_of(theme)) for number, theme in themes.items()}
-        return self.opinions(counted, sign, names, total, in_depth, asking) if names else []
-
-    def opinions(
-        self,
-        counted: _Counted,
-        sign: int,
-        names: Mapping[int, tuple[str, list[str]]],
-        total: int,
-        in_depth: bool = False,
-        asking: bool = False,
-    ) -> list[AspectOpinion]:
-        """For each theme that has a name and forms here. `in_depth` adds its rise and impact."""
-        scope, themes, opinions = self.scope, list(names), []
-        own = f"(FROM {counted.mentions} WHERE sign {'<' if sign < 0 else '>'} 0)"
-        once = f"(FROM {own} WHERE NOT again)"
-        words = commonest_words(scope, once, "said", "theme_number", _WORDS)
-        specifics = {} if scope.tables.nouns else self._specifics(own, themes)
-        shortlists = Shortlists(scope, once, themes, self.examples, asking)
-        hits = self.timeline.counts(own, themes) if in_depth else {}
-        for theme, (name, forms) in names.items():
-            reviews, sentences, strength, whole = counted.figures[theme, sign]
-            grew = rise(self.timeline, name, hits[theme]) if in_depth else None
-            days = self.timeline.days(grew.first, grew.last) if grew else range(0)
-            quotes = shortlists.quotes(theme, self.quoted, days)
-            self.quoted.extend(quote.row for quote in quotes)
-            costed = in_depth and theme != NO_THEME and self._impacts and not whole
-            opinions.append(
-                AspectOpinion(
-                    name,
-                    forms[:_FORMS],
-                    reviews,
-                    round(reviews / max(total, 1), DECIMALS),
-                    sentences,
-                    round(strength, DECIMALS),
-                    counted.figures[theme, -sign].reviews,
-                    words[theme],
-                    quotes,
-                    grew,
-                    self._impacts[theme] if costed else None,
-                    specifics.get(theme, []),
-                )
-            )
-        return opinions
-
-    @cached_property
-    def _impacts(self) -> list[Impact]:
-        return impacts_in(self.scope)
-
-    def _specifics(self, mentions: str, themes: list[int]) -> dict[int, list[Specific]]:
-        scope = self.scope
-        named = f"""(
-            SELECT opinion, review, theme_number, coalesce(named, said) AS name,
-                coalesce(named_key, said_key) AS name_key,
-                if(named IS NULL, NULL, said) AS said, said_key
-            FROM {mentions}
-        )"""
-        commonest = scope.keep(
-            f"""SELECT theme_number, name_key, count(DISTINCT review) AS reviews,
-                row_number() OVER (
-                    PARTITION BY theme_number ORDER BY reviews DESC, min(opinion)
-                ) AS place
-            FROM {named} WHERE theme_number IN $themes AND name_key IS NOT NULL
-            GROUP BY theme_number, name_key HAVING reviews >= $least QUALIFY place <= $top""",
-            themes=themes,
-            least=fewest_reviews(scope),
-            top=_SPECIFICS,
-        )
-        own = f"({named} SEMI JOIN {commonest} USING (theme_number, name_key))"
-        group = "(theme_number, name_key)"
-        names = commonest_words(scope, own, "name", group, 1)
-        words = commonest_words(scope, own, "said", group, _WORDS - 1)
-        specifics = defaultdict(list)
-        for key, reviews in scope.rows(f"SELECT {group}, reviews FROM {commonest} ORDER BY place"):
-            specifics[key[0]].append(Specific(names[key][0], reviews, words[key]))
-        return specifics

@@ -22,8 +22,8 @@ _MENTIONS = f"""SELECT opinion, theme_number, whole, again, o.sign, o.rating, tu
     coalesce(coalesce(o."end", phrase_end) - s.start, 0) AS "end",
     coalesce(phrase_start - s.start, 0) AS phrase_start,
     coalesce(phrase_end - s.start, 0) AS phrase_end, {_CONTEXT}
-FROM (FROM opinions WHERE {{condition}}) o
-JOIN run.sentences s USING (sentence) JOIN run.documents d ON d.review = o.review"""
+FROM (FROM run.opinions WHERE {{condition}}) o
+JOIN counted d ON d.review = o.review JOIN sentences s USING (sentence)"""
 """Offsets are in the sentence: the term's, or failing that the phrase's. `fit` is high for an
 opinion that clearly means its theme, and 0 where that is unknown."""
 
@@ -52,7 +52,7 @@ def mentions_at(scope: Scope, spans: Mapping[int, tuple[int, int]]) -> str:
             NULL::VARCHAR AS named, named AS named_key, named AS said, named AS said_key,
             span[1] AS start, span[2] AS "end", 0 AS phrase_start, 0 AS phrase_end, {_CONTEXT}
         FROM (SELECT unnest($these::INTEGER[]) AS sentence, unnest($spans::INTEGER[][]) AS span)
-        JOIN run.sentences s USING (sentence) JOIN run.documents d ON d.review = s.review""",
+        JOIN run.sentences s USING (sentence) JOIN counted d ON d.review = s.review""",
         these=list(spans),
         spans=list(map(list, spans.values())),
     )

@@ -36,19 +36,24 @@ class Timeline:
     numbers: Numbers
     """Each period's place among all periods, so that gaps show."""
     reviews: Numbers
+    opinions: str
+    """A table of the scope's opinions. One that is kept already is quicker."""
 
     @classmethod
-    def of(cls, scope: Scope, period: Period | None = None) -> "Timeline":
+    def of(
+        cls, scope: Scope, period: Period | None = None, opinions: str = "opinions"
+    ) -> "Timeline":
         if period is not None and period not in _PERIODS:
             raise OpinionKitError(f"Unknown period '{period}'. {suggest(period, _PERIODS)}")
         columns = ", ".join(f"{sql} AS in_{name}" for name, sql in _NUMBERS.items())
         days = scope.arrays(
-            f"""SELECT {columns}, count(*) AS reviews FROM documents
+            f"""SELECT {columns}, count(*) AS reviews FROM counted
             WHERE date IS NOT NULL GROUP BY date ORDER BY date"""
         )
         period = period or _fitting_period(days)
         numbers, places = np.unique(days[f"in_{period}"], return_inverse=True)
-        return cls(scope, period, numbers, np.bincount(places, days["reviews"]).astype(np.intp))
+        reviews = np.bincount(places, days["reviews"]).astype(np.intp)
+        return cls(scope, period, numbers, reviews, opinions)
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -77,8 +82,8 @@ class Timeline:
     @cached_property
     def searched(self) -> int:
         """How many themes a search for rises goes through: those with two complaints, or one."""
-        sql = f"SELECT 1 FROM opinions WHERE {COMPLAINT} GROUP BY theme_number HAVING count(*) > 1"
-        return max(len(self.scope.rows(sql)), 1)
+        sql = f"SELECT count(*) FROM {self.opinions} WHERE {COMPLAINT} GROUP BY theme_number"
+        return max(sum(count > 1 for (count,) in self.scope.rows(sql)), 1)
 
     def days(self, first: str, last: str) -> range:
         """As ordinals, those of the periods from one label to another."""

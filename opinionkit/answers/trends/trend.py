@@ -113,7 +113,7 @@ def track(scope: Scope, found: Found | None, period: Period | None, top: int) ->
     if found is None:
         parts = scope.keep(
             f"""SELECT review, date, theme_number, o.sign
-            FROM (FROM opinions WHERE {PART}) o JOIN documents USING (review)"""
+            FROM (FROM opinions WHERE {PART}) o JOIN counted USING (review)"""
         )
         rated, complaints = "sentences", f"(FROM {parts} WHERE sign = -1)"
         themes = scope.tables.themes
@@ -177,7 +177,7 @@ def _by_period(timeline: Timeline, rated: str) -> dict[str, NDArray[Any]]:
             round(var_pop(own) * count(*), 10) AS squares, sum(positives)::BIGINT AS positive,
             sum(others)::BIGINT AS other, sum(negatives)::BIGINT AS negative,
             count(*) FILTER (negatives > 0) AS complaints
-        FROM reviews JOIN documents USING (review) WHERE date IS NOT NULL GROUP BY period"""
+        FROM reviews JOIN counted USING (review) WHERE date IS NOT NULL GROUP BY period"""
     )
     return {name: timeline.spread(found["period"], values) for name, values in found.items()}
 
