@@ -12,7 +12,7 @@ from opinionkit.config.themes import OVERALL, Theme
 from opinionkit.engine.model import FittedModel
 from opinionkit.store.appending import append
 from opinionkit.store.cells import encodable
-from opinionkit.store.identity import fingerprint, numbered_in
+from opinionkit.store.identity import fingerprint, made_up_id
 from opinionkit.store.scope import Scope
 from opinionkit.store.tables import Tables
 from opinionkit.store.writer import TableWriter
@@ -46,7 +46,8 @@ class Newcomers:
     def __init__(self, tables: Tables, documents: Iterable[Document]) -> None:
         self._tables, self._documents, self.skipped = tables, iter(documents), 0
         self._held: Counter[int] = Counter()
-        self._met: Counter[tuple[str, int]] = Counter()
+        self._in_file: Counter[int] = Counter()
+        self._place = ("", 0)
 
     def __iter__(self) -> Iterator[Document]:
         session = self._tables.session()
@@ -57,7 +58,7 @@ class Newcomers:
             new = [it for it, own in zip(block, prints, strict=True) if self._admit(it, own)]
             self.skipped += len(block) - len(new)
             # Next week's file has the same name and the same rows' numbers.
-            made_up = [encodable(it.id) for it in new if numbered_in(it) is not None]
+            made_up = [encodable(it.id) for it in new if made_up_id(it)]
             sql = "SELECT id FROM run.documents WHERE id IN $these"
             taken = {it for (it,) in session.rows(sql, these=made_up)}
             suffix = f" ({self._tables.batch + 1})"
@@ -66,9 +67,11 @@ class Newcomers:
     def _admit(self, document: Document, own: int) -> bool:
         """With no ids, two people's "Great!" look alike, so a file may hold one more than once."""
         times = 1
-        if (file := numbered_in(document)) is not None:
-            self._met[file, own] += 1
-            times = self._met[file, own]
+        if place := made_up_id(document):
+            if place[0] != self._place[0] or place[1] <= self._place[1]:
+                self._in_file.clear()
+            self._in_file[own] += 1
+            times, self._place = self._in_file[own], place
         if is_new := times > self._held[own]:
             self._held[own] = times
         return is_new

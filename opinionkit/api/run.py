@@ -32,7 +32,7 @@ from opinionkit.engine.model_folder import load_model
 from opinionkit.engine.results import SentenceResult
 from opinionkit.store.appending import locked
 from opinionkit.store.filters import Day, Filter, Where
-from opinionkit.store.runs import read_tables, refiled, version_of, write_run
+from opinionkit.store.runs import detached, read_tables, refiled, version_of, write_run
 from opinionkit.store.scope import WORDING, Scope
 from opinionkit.store.tables import Tables
 from opinionkit_corpora import Document, atomic_output
@@ -107,9 +107,10 @@ class Run:
         folder = self._origin.folder
         with locked(folder):
             if version_of(folder) != self._origin.version:
-                self._tables, self._get_model = read_tables(folder), self._origin.model
+                self._get_model = self._origin.model
                 vars(self).pop("model", None)
-            self._tables, added = add(folder, self._tables, documents, model, True)
+            grown, added = add(folder, read_tables(folder), documents, model, True)
+            self._tables = detached(grown)
             self._origin = self._origin._replace(version=version_of(folder))
         return added
 
@@ -303,7 +304,7 @@ class Run:
         )
         write_run(path, overwrite, self._tables, self._fitted(), drawn, replacing)
         if origin and home:
-            self._tables = read_tables(path)
+            self._tables = detached(read_tables(path))
             self._origin = origin._replace(version=version_of(path), regrouped=False)
 
     def _scope(
@@ -365,7 +366,7 @@ def opened(folder: Path, plugins: list[object], model: FittedModel | None = None
     """`model` is the folder's, if that is at hand."""
     stored = partial(load_model, folder.resolve() / "model", plugins)
     origin = _Origin(folder.resolve(), version_of(folder), stored)
-    return Run(read_tables(folder), (lambda: model) if model else stored, origin)
+    return Run(detached(read_tables(folder)), (lambda: model) if model else stored, origin)
 
 
 def load_run(folder: str | os.PathLike[str], *, plugins: Iterable[object] = ()) -> Run:

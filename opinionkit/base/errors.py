@@ -21,6 +21,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if not names:
         return "None are known."
-    nearest = difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.5)
-    guess = f"Did you mean '{nearest[0]}'? " if nearest else ""
+    spellings = {it.lower(): it for it in names}
+    nearest = difflib.get_close_matches(name.lower(), spellings, n=1, cutoff=0.5)
+    guess = f"Did you mean '{spellings[nearest[0]]}'? " if nearest else ""
     return f"{guess}Known: {', '.join(names)}."

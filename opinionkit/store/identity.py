@@ -7,7 +7,7 @@ from opinionkit_corpora import Document
 
 _TELLING_LENGTH = 50
 """In bytes, so that a Chinese character counts for three. Two people may write a shorter text."""
-_NUMBERED = re.compile(r"(.*):\d+(?: \(\d+\))?", re.DOTALL)
+_NUMBERED = re.compile(r"(.*):(\d{1,18})(?: \(\d+\))?", re.DOTALL)
 """The id that a reader makes up from a file's name and a row's number."""
 
 
@@ -19,16 +19,16 @@ def wording(document: Document) -> int | None:
 
 def fingerprint(document: Document) -> int:
     """The same in each export that holds the review. A row's number is not, so it plays no part."""
-    if numbered_in(document) is None:
+    if made_up_id(document) is None:
         return _hash(document.id, document.product, _words(document))
     stars = document.rating and float(document.rating)
     return _hash(document.date, stars, document.product, _words(document))
 
 
-def numbered_in(document: Document) -> str | None:
-    """For a review that came with no id, the name of its file."""
+def made_up_id(document: Document) -> tuple[str, int] | None:
+    """For a review that came with no id, the name of its file and the number of its row."""
     match = _NUMBERED.fullmatch(str(document.id))
-    return match and match[1]
+    return match and (match[1], int(match[2]))
 
 
 def _words(document: Document) -> str:

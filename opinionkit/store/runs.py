@@ -23,6 +23,7 @@ from opinionkit.store.tables import Tables
 from opinionkit.store.writer import TableWriter
 from opinionkit.text.language import Language
 
+_COPIED_BYTES = 50_000_000
 _NO_RECORD = ("format", "tables", "seal", "documents", "sentences")
 
 
@@ -76,17 +77,30 @@ def write_run(
             )
         with RUN_FOLDER.writing(folder, overwrite, header) as draft:
             (draft / "config.toml").write_text(tables.config.to_toml(), "utf-8")
-            for name in tables.manifest.files():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(tables.folder / name, draft / name)
-            # The source may have been added to since these tables were opened.
-            with (tables.folder / RESULTS).open("rb") as old, (draft / RESULTS).open("wb") as new:
-                new.writelines(islice((line for line in old if line.strip()), tables.sentences))
+            _copy(tables, draft)
             save_model(model, draft / "model", overwrite=False)
             (draft / REPORT).write_bytes(page.encode(errors="backslashreplace"))
             header |= tables.header(Seal.of(draft / RESULTS))
             if not (folder / LOCK).exists():
                 (draft / LOCK).touch()
+
+
+def detached(tables: Tables) -> Tables:
+    """A copy, which answers whatever becomes of the folder. A large run is read where it lies."""
+    if tables.scratch or sum(it.size for it in tables.manifest.files().values()) > _COPIED_BYTES:
+        return tables
+    scratch = Scratch()
+    _copy(tables, scratch.path)
+    return replace(tables, folder=scratch.path, scratch=scratch)
+
+
+def _copy(tables: Tables, folder: Path) -> None:
+    for name in tables.manifest.files():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(tables.folder / name, folder / name)
+    # The source may have been added to since these tables were opened.
+    with (tables.folder / RESULTS).open("rb") as old, (folder / RESULTS).open("wb") as new:
+        new.writelines(islice((line for line in old if line.strip()), tables.sentences))
 
 
 def version_of(folder: Path) -> bytes:

@@ -86,7 +86,8 @@ class Tables:
         if name in alike or len(alike) == 1:
             name = name if name in alike else alike[0]
             return Column(name, self.columns[name])
-        raise OpinionKitError(f"The run has no column '{name}'. {suggest(name, self.columns)}")
+        longer = next((it for it in self.columns if _spelling(name) in _spelling(it)), name)
+        raise OpinionKitError(f"The run has no column '{name}'. {suggest(longer, self.columns)}")
 
     def header(self, results: Seal) -> dict[str, Any]:
         """The content of `run.json`."""

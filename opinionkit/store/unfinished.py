@@ -31,6 +31,10 @@ def workspace(out: Path) -> Iterator[Path]:
     try:
         yield work.resolve()
         (work / _PROGRESS).unlink(missing_ok=True)
+    except OSError as error:
+        raise OpinionKitError(
+            f"Could not write {out}: {error.strerror}. Mend that, and repeat the command to go on."
+        ) from error
     finally:
         lock.release()
         if not (work / _PROGRESS).exists():

@@ -18,6 +18,8 @@ from pathlib import Path
 from nltk.stem import PorterStemmer
 
 import opinionkit
+from opinionkit.answers.themes.mentions import PART, fewest_reviews
+from opinionkit.api.run import scope_of
 from opinionkit.base.scale import SIGNS
 from opinionkit_corpora import read_documents
 
@@ -60,15 +62,16 @@ def without_marks(document):
 
 def found_terms(run, product):
     """The term of each opinion that names one, and the terms that most reviews have."""
-    scope = run._index.scope(product)
-    mentions = scope.mentions[scope.mentions["term"] > 0]
-    first = int(scope.sentences[0])
-    signs = {
-        (row - first, term(scope.index.text(row)[start:end])): sign
-        for row, start, end, sign in mentions[["sentence", "start", "end", "sign"]].tolist()
-    }
-    commonest = scope.commonest(scope.parts[scope.parts["term"] > 0], None, by="term")
-    return Terms(signs, [term(scope.index.mentions.words[it["term"][0]]) for it in commonest])
+    scope = scope_of(run, product=product)
+    ((first,),) = scope.rows("SELECT min(sentence) FROM sentences")
+    named = "SELECT sentence, term, sign FROM opinions WHERE named IS NOT NULL ORDER BY opinion"
+    signs = {(row - first, term(words)): sign for row, words, sign in scope.rows(named)}
+    commonest = scope.rows(
+        f"""SELECT mode(named) FROM opinions WHERE {PART} AND named IS NOT NULL GROUP BY named_key
+        HAVING count(DISTINCT review) >= $least ORDER BY count(DISTINCT review) DESC, 1""",
+        least=fewest_reviews(scope),
+    )
+    return Terms(signs, [term(words) for (words,) in commonest])
 
 
 def noun_phrases(sentence):

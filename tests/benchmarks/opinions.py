@@ -20,6 +20,12 @@ from protocol import data_folder, percent, print_table
 
 import opinionkit
 from opinionkit import Document, Phrase
+from opinionkit.answers.trends.trend import track
+from opinionkit.api.run import scope_of
+from opinionkit.store.manifest import Manifest
+from opinionkit.store.rows import Rows
+from opinionkit.store.runs import unsaved
+from opinionkit.store.scope import Scope
 from opinionkit_corpora import SentenceSpan, read_documents
 
 LABELS = Path(__file__).parents[2] / "plugins" / "training" / "labels"
@@ -214,9 +220,15 @@ def rises():
     rows = []
     for domain in RATED:
         run, chance, shown = fit(sample(domain)[1]), np.random.default_rng(0), []
+        tables = scope_of(run).tables
+        scores, phrases = (it(range(tables.reviews)) for it in (tables.scores, tables.phrases))
         for _ in range(400):
-            chance.shuffle(run._index.days)
-            shown.append(bool(run.track(top=100).rises))
+            days = chance.permutation([it.date for it in scores.documents])
+            dated = [replace(it, date=day) for it, day in zip(scores.documents, days, strict=True)]
+            block = Rows.of(replace(scores, documents=dated), phrases, tables.language)
+            manifest = Manifest(themes=tables.themes)
+            shuffled = unsaved([(0, block)], manifest, tables.config, {}, tables.language)
+            shown.append(bool(track(Scope(shuffled), None, None, top=100).rises))
         rows.append([domain, percent(np.mean(shown))])
     print_table(["Shuffled dates", "Summaries with a rise"], rows)
 

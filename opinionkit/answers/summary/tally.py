@@ -136,18 +136,21 @@ def detailed(timeline: Timeline, examples: int, *listings: Listing) -> list[list
 
 def _under_headings(scope: Scope, listings: Sequence[Listing]) -> str:
     """Keep their mentions as one table, whose `heading` counts through the listings' themes."""
-    parts, first = [], 0
-    parameters: dict[str, object] = {}
-    for n, listing in enumerate(listings):
-        parts.append(
-            f"""SELECT * REPLACE (request AND NOT $asking{n} AS request),
-                $first{n} + list_position($themes{n}::INTEGER[], theme_number) - 1 AS heading
-            FROM {listing.tally.mentions} WHERE sign = $sign{n} AND heading IS NOT NULL"""
-        )
-        own = {"asking": listing.asking, "first": first, "themes": [*listing.names]}
-        parameters |= {f"{name}{n}": it for name, it in (own | {"sign": listing.sign}).items()}
-        first += len(listing.names)
-    return scope.keep(" UNION ALL ".join(parts), **parameters)
+    headings = scope.keep(
+        """SELECT unnest($owners::INTEGER[]) AS listing, unnest($themes::INTEGER[]) AS theme_number,
+            unnest($signs::TINYINT[]) AS sign, unnest($asking::BOOLEAN[]) AS asking,
+            unnest(range(len($themes))) AS heading""",
+        owners=[number for number, it in enumerate(listings) for _ in it.names],
+        themes=[theme for it in listings for theme in it.names],
+        signs=[it.sign for it in listings for _ in it.names],
+        asking=[it.asking for it in listings for _ in it.names],
+    )
+    parts = (
+        f"""SELECT * REPLACE (request AND NOT asking AS request) FROM {it.tally.mentions}
+        JOIN (FROM {headings} WHERE listing = {number}) USING (theme_number, sign)"""
+        for number, it in enumerate(listings)
+    )
+    return scope.keep(" UNION ALL ".join(parts))
 
 
 def _specifics(scope: Scope, listed: str) -> dict[int, list[Specific]]:

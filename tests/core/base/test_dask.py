@@ -105,6 +105,18 @@ def test_a_saved_run_equals_the_local_one(cluster, reviews, tmp_path):
         assert (tmp_path / "remote" / file).read_bytes() == (tmp_path / "local" / file).read_bytes()
 
 
+def test_a_sampled_run_and_an_addition_equal_the_local_ones(cluster, reviews):
+    found = []
+    for address in (cluster.address, ""):
+        overrides = LOCAL | {"compute.scheduler": address, "model.sample": 20}
+        run = opinionkit.fit(reviews[:70], "fast", overrides=overrides)
+        with distributed.get_task_stream(cluster.client) as stream:
+            run.add(reviews[70:], workers=1, scheduler=address)
+        assert bool(stream.data) == bool(address)
+        found.append([it.to_json() for it in run.sentences()])
+    assert found[0] == found[1]
+
+
 def test_prediction_equals_the_local_one(cluster, reviews, run_folder):
     with distributed.get_task_stream(cluster.client) as stream:
         remote = opinionkit.load(run_folder, scheduler=cluster.address).predict(reviews[:60])

@@ -92,12 +92,16 @@ def test_an_edit_is_refused_with_the_files_name(cli, request, fixture, name, edi
     assert "--skip-bad" not in done.stderr
 
 
-def test_a_run_that_was_replaced_since_it_was_opened_gives_no_wrong_answer(run, planted):
-    opened = opinionkit.load_run(run)
-    planted.save(run, overwrite=True)
+def test_a_run_that_is_replaced_answers_as_it_was_opened_or_not_at_all(run, monkeypatch):
+    small, other = opinionkit.load_run(run), [Document("a", "Good.", 5), Document("b", "Bad.", 1)]
+    monkeypatch.setattr("opinionkit.store.runs._COPIED_BYTES", 0)
+    large = opinionkit.load_run(run)
 
+    opinionkit.fit(other, "fast", out=run, overwrite=True)
+
+    assert small.summarize().reviews == 90
     with pytest.raises(OpinionKitError, match="replaced since it was opened"):
-        opened.summarize()
+        large.summarize()
 
 
 @pytest.mark.parametrize("junk", [b"", b"null", b"[[1, 2]]", b'{"a": 1}', b"[" * 100_000, b"\xff"])
