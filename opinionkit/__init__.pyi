@@ -1,5 +1,7 @@
+from .answers.alerts.alert import Alerts as Alerts
 from .answers.explanation.explain import Explanation as Explanation
 from .answers.explanation.learned import LearnedPhrase as LearnedPhrase
+from .answers.groups.comparison import Comparison as Comparison
 from .answers.summary.quotes import Quote as Quote
 from .answers.summary.summarize import Answer as Answer
 from .answers.summary.summarize import Summary as Summary

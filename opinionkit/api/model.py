@@ -11,6 +11,7 @@ from opinionkit.answers.explanation.explain import Explanation, explain_scores
 from opinionkit.answers.explanation.learned import LearnedPhrase, learned_phrases
 from opinionkit.answers.tagging.tagger import tag_documents
 from opinionkit.base.errors import OpinionKitError
+from opinionkit.base.tabular import Grid, Records
 from opinionkit.config.presets import DEFAULT_PRESET
 from opinionkit.config.schema import Config
 from opinionkit.config.themes import read_themes
@@ -35,12 +36,13 @@ class Model:
         """The filled config that it was fitted with."""
         return self._fitted.config
 
-    def predict(self, texts: Texts) -> list[SentenceResult]:
+    def predict(self, texts: Texts) -> Records[SentenceResult]:
         """Rate every sentence. A document's stars are used if it has them; gold labels never.
 
-        `texts` may also be a pandas frame of reviews, or a series of texts.
+        `texts` may also be a pandas frame of reviews, or a series of texts. The list that
+        it returns has `to_frame`.
         """
-        return list(self.stream(texts))
+        return Records(self.stream(texts), _grid_of)
 
     def stream(self, texts: Texts) -> Iterator[SentenceResult]:
         """As `predict`, in constant memory."""
@@ -63,6 +65,11 @@ class Model:
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the model as JSON and plain arrays, for `load`."""
         save_model(self._fitted, Path(folder), overwrite)
+
+
+def _grid_of(sentences: Iterable[SentenceResult]) -> Grid:
+    rows = ((it.to_dict() | {"polarity": it.polarity.value}).values() for it in sentences)
+    return Grid([*SentenceResult._fields, "language", "request", "opinions"], map(list, rows))
 
 
 def engine_of(model: Model) -> FittedModel:

@@ -8,7 +8,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack, overload
 
+from opinionkit.answers.alerts.alert import Alerts, alerts
 from opinionkit.answers.explanation.explain import Explanation, explain_scores, scores_of
+from opinionkit.answers.export import TableName, count_rows, exported, overview
+from opinionkit.answers.groups.comparison import Comparison, compare
 from opinionkit.answers.summary.summarize import Answer, Summary, answer, summarize
 from opinionkit.answers.themes.listing import ThemeOverview, list_themes
 from opinionkit.answers.themes.search import search
@@ -18,9 +21,11 @@ from opinionkit.api.adding import Added, add
 from opinionkit.api.inputs import Inputs, read_as_before, stream_inputs
 from opinionkit.api.label_sheets import worth_checking
 from opinionkit.api.model import Model, engine_of
+from opinionkit.api.pages import page
 from opinionkit.base.errors import OpinionKitError, PluginError
 from opinionkit.base.layouts import RUN_FOLDER, check_output
-from opinionkit.base.table_files import write_table
+from opinionkit.base.table_files import write_batches, write_table
+from opinionkit.base.tabular import Records, Tabular, pandas, stacked
 from opinionkit.base.workers import Workers
 from opinionkit.config.registry import as_list
 from opinionkit.config.schema import Config
@@ -29,7 +34,6 @@ from opinionkit.engine.filing import Filer
 from opinionkit.engine.model import FittedModel
 from opinionkit.engine.model_folder import load_model
 from opinionkit.engine.results import SentenceResult
-from opinionkit.report.page import render
 from opinionkit.store.appending import locked
 from opinionkit.store.filters import Day, Filter, Where
 from opinionkit.store.runs import detached, read_tables, refiled, version_of, write_run
@@ -37,7 +41,7 @@ from opinionkit.store.scope import WORDING, Scope
 from opinionkit.store.tables import Tables
 from opinionkit_corpora import Document, atomic_output
 
-_Answer = TypeVar("_Answer")
+_Answer = TypeVar("_Answer", bound=Tabular)
 
 
 class _Filters(TypedDict, total=False):
@@ -153,7 +157,7 @@ class Run:
         *,
         output: str | os.PathLike[str] | None = None,
         apply: str | os.PathLike[str] | None = None,
-    ) -> list[ThemeOverview]:
+    ) -> Records[ThemeOverview]:
         """List the themes. `output` writes them as a file that a person can edit.
 
         `apply` regroups the opinions by such a file, without rating again. `save` keeps that.
@@ -179,7 +183,7 @@ class Run:
     @overload
     def summarize(
         self, *, by: str, top: int = ..., examples: int = ..., **filters: Unpack[_Filters]
-    ) -> list[Summary]: ...
+    ) -> Records[Summary]: ...
     def summarize(
         self,
         *,
@@ -191,7 +195,7 @@ class Run:
         by: str | None = None,
         top: int = 10,
         examples: int = 3,
-    ) -> Summary | list[Summary]:
+    ) -> Summary | Records[Summary]:
         """The `top` themes that are criticised, praised and asked about, with the evidence.
 
         `where` gives columns a value or a list of values. `by` is a column, and asks for a list
@@ -207,7 +211,7 @@ class Run:
     @overload
     def about(
         self, question: str, *, by: str, examples: int = ..., **filters: Unpack[_Filters]
-    ) -> list[Answer]: ...
+    ) -> Records[Answer]: ...
     def about(
         self,
         question: str,
@@ -219,7 +223,7 @@ class Run:
         until: Day | None = None,
         by: str | None = None,
         examples: int = 3,
-    ) -> Answer | list[Answer]:
+    ) -> Answer | Records[Answer]:
         """The balance of opinion on something, such as "battery life", and the evidence."""
         return _each(
             self._scope(product, topic, where, since, until),
@@ -246,7 +250,7 @@ class Run:
         period: Period | None = ...,
         top: int = ...,
         **filters: Unpack[_Filters],
-    ) -> list[Trend]: ...
+    ) -> Records[Trend]: ...
     def track(
         self,
         *,
@@ -259,7 +263,7 @@ class Run:
         aspect: str | None = None,
         period: Period | None = None,
         top: int = 10,
-    ) -> Trend | list[Trend]:
+    ) -> Trend | Records[Trend]:
         """Opinion over time, and when each of the `top` complaints grew."""
 
         def trend(scope: Scope) -> Trend:
@@ -267,6 +271,36 @@ class Run:
             return track(scope, found, period, top)
 
         return _each(self._scope(product, topic, where, since, until), by, trend)
+
+    def compare(
+        self, by: str, *, top: int = 0, limit: int = 10, **filters: Unpack[_Filters]
+    ) -> Comparison:
+        """The `top` themes against the `limit` largest groups of a column, with 0 for all."""
+        return compare(self._scope(**filters), by, top, limit)
+
+    def alerts(self, *, examples: int = 3, **filters: Unpack[_Filters]) -> Alerts:
+        """The complaints that are new or rising in the latest reviews.
+
+        Those are the ones `since` a day, or else of the last `add`, or else the newest by date.
+        """
+        return alerts(self._scope(**filters), self._filer(), examples)
+
+    def export(
+        self,
+        output: str | os.PathLike[str],
+        table: TableName = "sentences",
+        **filters: Unpack[_Filters],
+    ) -> int:
+        """Write `documents`, `sentences` or `opinions` in the suffix's format. Count the rows."""
+        check_output(output, [it.path for it in self.config.corpora if Path(it.path).exists()])
+        scope = self._scope(**filters)
+        write_batches(exported(scope, table), count := count_rows(scope, table), output)
+        return count
+
+    def to_frame(self, table: TableName = "sentences", **filters: Unpack[_Filters]) -> Any:
+        """What `export` writes, as a pandas frame."""
+        pandas()
+        return exported(self._scope(**filters), table).read_pandas(date_as_object=False)
 
     def report(
         self,
@@ -280,7 +314,7 @@ class Run:
     ) -> None:
         """Write the report as one HTML file. `save` does so too."""
         check_output(path)
-        drawn = render(self._scope(product, topic, where, since, until))
+        drawn = page(self._scope(product, topic, where, since, until), self._fitted)
         with atomic_output(path) as file:
             file.write(drawn)
 
@@ -299,13 +333,16 @@ class Run:
         RUN_FOLDER.check_destination(path, overwrite)
         home = origin and origin.folder == path.resolve()
         drawn, replacing = (
-            render(self._scope()),
+            page(self._scope(), self._fitted),
             origin.version if origin and home else None,
         )
         write_run(path, overwrite, self._tables, self._fitted(), drawn, replacing)
         if origin and home:
             self._tables = detached(read_tables(path))
             self._origin = origin._replace(version=version_of(path), regrouped=False)
+
+    def _repr_html_(self) -> str:
+        return overview(self._scope())
 
     def _scope(
         self,
@@ -343,12 +380,13 @@ class _Origin(NamedTuple):
 
 def _each(
     scope: Scope, by: str | None, question: Callable[[Scope], _Answer]
-) -> _Answer | list[_Answer]:
+) -> _Answer | Records[_Answer]:
     if by is None:
         return question(scope)
-    scopes = scope.split(by)
+    scopes, name = scope.split(by), scope.tables.column(by).name
+    grid = partial(stacked, name, [it.filter.where[name][0] for it in scopes])
     # Each one's tables go as soon as it is answered.
-    return [question(scopes.pop(0)) for _ in range(len(scopes))]
+    return Records((question(scopes.pop(0)) for _ in range(len(scopes))), grid)
 
 
 def _check_new(path: str | os.PathLike[str]) -> None:

@@ -47,6 +47,24 @@ def write_table(
     _WRITERS[suffix or default](chain(first, rows), list(first[0] if first else columns), path)
 
 
+def write_batches(batches: Any, count: int, path: str | os.PathLike[str]) -> None:
+    """As `write_table`, for an Arrow reader of so many rows, and in constant memory."""
+    suffix = table_suffix(path)
+    if suffix is None:
+        raise OpinionKitError(f"{path}: end the name in one of {', '.join(TABLE_SUFFIXES)}.")
+    if suffix == ".xlsx" and count > _MAX_SHEET_ROWS:
+        cause = f"there are {count:,} rows, and so more than {_MAX_SHEET_ROWS:,}"
+        raise _too_large(path, cause)
+    if suffix != ".parquet":
+        write_table((row for it in batches for row in it.to_pylist()), path, batches.schema.names)
+        return
+    from pyarrow.parquet import ParquetWriter
+
+    with atomic_bytes(path) as file, ParquetWriter(file, batches.schema) as writer:
+        for batch in batches:
+            writer.write_batch(batch)
+
+
 def table_suffix(path: str | os.PathLike[str]) -> str | None:
     """The suffix that decides a table's format, if any. It refuses one that cannot be written."""
     suffix = format_suffix(path)

@@ -13,6 +13,7 @@ from opinionkit.cli.console import err, printable
 from opinionkit.cli.flags import pairs, with_flags
 
 if TYPE_CHECKING:
+    from opinionkit.answers.groups.net_score import NetScore
     from opinionkit.answers.trends.trend import Rise
     from opinionkit.api.run import Run
 
@@ -98,6 +99,11 @@ def percent(share: float) -> str:
 def rise_text(rise: "Rise") -> str:
     when = rise.first if rise.first == rise.last else f"{rise.first} to {rise.last}"
     return f"{when}: {percent(rise.before)} → {percent(rise.during)} of reviews"
+
+
+def net_text(net: "NetScore") -> str:
+    low, high = net.interval
+    return f"{net.score:+z.0f} ({low:+z.0f} to {high:+z.0f})"
 
 
 def print_notes(notes: Iterable[str]) -> None:

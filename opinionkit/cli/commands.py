@@ -10,11 +10,14 @@ import typer
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.cli import (
     add,
+    alerts,
     cache,
+    compare,
     config,
     corpus,
     evaluate,
     explain,
+    export,
     label,
     plugins,
     predict,
@@ -43,7 +46,10 @@ app.command()(explain.explain)
 app.command()(summarize.summarize)
 app.command()(themes.themes)
 app.command()(track.track)
+app.command()(compare.compare)
+app.command()(alerts.alerts)
 app.command()(report.report)
+app.command()(export.export)
 app.command()(label.label)
 app.command()(evaluate.evaluate)
 app.command()(tune.tune)

@@ -17,8 +17,8 @@ out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_FIGURE = re.compile(r"[-+]?\d[-+\d.,%\s()\[\]]*|[-–]?")
-_STAND_INS = {"→": "->", "“": '"', "”": '"', "–": "-", "…": "..."}
+_FIGURE = re.compile(r"[-+]?\d[-+\d.,%\s()\[\]▲▼]*|[-–]?")
+_STAND_INS = {"→": "->", "“": '"', "”": '"', "–": "-", "…": "...", "▲": "^", "▼": "v"}
 
 
 def tolerate_encoding() -> None:

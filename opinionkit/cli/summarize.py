@@ -1,7 +1,5 @@
 """`opinionkit summarize`."""
 
-import re
-from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -13,6 +11,7 @@ from opinionkit.cli.answering import (
     RunFolder,
     Top,
     counted,
+    net_text,
     percent,
     print_json,
     print_notes,
@@ -21,16 +20,16 @@ from opinionkit.cli.answering import (
     subject,
     with_filters,
 )
-from opinionkit.cli.console import out, printable
+from opinionkit.cli.console import out, print_table, printable
+from opinionkit.cli.evidence import print_evidence
 from opinionkit.cli.sentences import STYLES
 from opinionkit_corpora import Polarity
 
 if TYPE_CHECKING:
-    from opinionkit.answers.summary.quotes import Quote
+    from opinionkit.answers.groups.net_score import NetScore
     from opinionkit.answers.summary.summarize import Answer, Summary
     from opinionkit.answers.summary.tally import AspectOpinion
 
-_INDENT = "    "
 _SPECIFICS = 4
 _ASSOCIATION = (
     "Impact is what the mean rating would gain without these complaints, with a 95% interval. "
@@ -85,6 +84,8 @@ def _print_summary(summary: "Summary") -> None:
     shares = ", ".join(f"{count / (total or 1):.0%} {name}" for name, count in counts.items())
     _print_title(subject(summary))
     out.print(f"{counted(summary.reviews, 'review')}, {counted(total, 'sentence')}: {shares}\n")
+    if summary.net_score:
+        _print_net_score(summary.net_score)
     for title, opinions in (
         (_criticised(summary), summary.criticised),
         ("Praised", summary.praised),
@@ -92,6 +93,24 @@ def _print_summary(summary: "Summary") -> None:
         ("Requested", summary.requested),
     ):
         _print_list(title if opinions else f"{title}: nothing that has a theme", opinions)
+
+
+def _print_net_score(net: "NetScore") -> None:
+    bands = ", ".join(
+        f"{getattr(net, it):,} {it} ({percent(getattr(net, it) / net.answers)})"
+        for it in ("promoters", "passives", "detractors")
+    )
+    out.print(f"Net score {net_text(net)}", style="bold")
+    out.print(f"{counted(net.answers, 'answer')} from 0 to 10: {bands}\n")
+    for title, reasons in (
+        ("detractors criticise", net.detractors_criticise),
+        ("promoters praise", net.promoters_praise),
+    ):
+        rows = [
+            (it.theme, f"{it.reviews:,}", *map(percent, (it.share, it.others))) for it in reasons
+        ]
+        if rows:
+            print_table("", (title, "reviews", "of them", "of the others"), rows)
 
 
 def print_first_fixes(summary: "Summary") -> None:
@@ -152,20 +171,4 @@ def _print_opinion(heading: str, opinion: "AspectOpinion") -> None:
     lines = [Text(printable(" · ".join(inside or opinion.words)), "dim")] if opinion.words else []
     if rise := opinion.rise:
         lines.append(Text(f"Grew in {rise_text(rise)}"))
-    for quote in opinion.examples:
-        source = ", ".join(map(str, filter(None, (quote.document, quote.date))))
-        lines.append(Text.assemble("“", _marked(quote), "” ", (printable(f"({source})"), "dim")))
-    for line in lines:
-        for piece in line.wrap(out, max(out.width - len(_INDENT), 1)):
-            piece.rstrip()
-            out.print(Text(_INDENT) + piece)
-
-
-def _marked(quote: "Quote") -> Text:
-    """With the target and the opinion's words in bold."""
-    spans = [quote.span, quote.phrase or quote.span]
-    text = Text()
-    for start, end in pairwise(sorted({0, *spans[0], *spans[1], len(quote.text)})):
-        inside = any(first <= start < last for first, last in spans)
-        text.append(printable(re.sub(r"\s+", " ", quote.text[start:end])), "bold" * inside)
-    return text
+    print_evidence(lines, opinion.examples)

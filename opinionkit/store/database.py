@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from opinionkit.base.errors import OpinionKitError
@@ -95,6 +96,18 @@ class Session:
             cursor.execute(sql, parameters)
             while block := cursor.fetchmany(_BLOCK):
                 yield block
+
+    def batches(self, sql: str) -> pa.RecordBatchReader:
+        """As `blocks`, for Arrow."""
+        with self._database.reading():
+            cursor = self._database.cursor(self._schema)
+            reader: pa.RecordBatchReader = cursor.sql(sql).to_arrow_reader(_BLOCK)
+
+        def read() -> Iterator[pa.RecordBatch]:
+            with self._database.reading():
+                yield from reader
+
+        return pa.RecordBatchReader.from_batches(reader.schema, read())
 
     def keep(self, sql: str, /, **parameters: object) -> str:
         """Keep the result as a table, and give its name."""

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from opinionkit.base.layouts import TABLE_NAMES
@@ -55,6 +56,9 @@ class Scope:
     def stream(self, sql: str, /, **parameters: object) -> Iterator[tuple[Any, ...]]:
         """As `rows`, in constant memory."""
         return chain.from_iterable(self._session.blocks(sql, **parameters))
+
+    def batches(self, sql: str) -> pa.RecordBatchReader:
+        return self._session.batches(sql)
 
     def keep(self, sql: str, /, **parameters: object) -> str:
         """Keep the result as a table for as long as the scope lives, and give its name."""

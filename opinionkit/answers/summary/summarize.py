@@ -2,14 +2,17 @@
 
 import datetime
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from opinionkit.answers.groups.net_score import NetScore, net_score
 from opinionkit.answers.summary.impact import impacts_in
 from opinionkit.answers.summary.tally import AspectOpinion, Listing, Tally, detailed
 from opinionkit.answers.themes.mentions import PART, commonest_words, fewest_reviews, mentions_in
 from opinionkit.answers.themes.search import Found
 from opinionkit.answers.trends.periods import Timeline
 from opinionkit.answers.trends.trend import DECIMALS, date_notes
+from opinionkit.base.tabular import Grid, Tabular
 from opinionkit.engine.opinions import NO_THEME
 from opinionkit.store.scope import Scope
 
@@ -17,7 +20,7 @@ _WHOLES = 3
 
 
 @dataclass(frozen=True)
-class Summary:
+class Summary(Tabular):
     """What reviews criticise and praise. Get one from `Run.summarize`."""
 
     product: str | None
@@ -42,10 +45,16 @@ class Summary:
     """With `since` and `until`, which reviews it is about."""
     since: datetime.date | None = None
     until: datetime.date | None = None
+    net_score: NetScore | None = None
+    """None unless some reviews have an answer from 0 to 10."""
+
+    def _grid(self) -> Grid:
+        lists = "criticised", "praised", "criticised_in_positive_reviews", "requested"
+        return _grid_of((side, it) for side in lists for it in getattr(self, side))
 
 
 @dataclass(frozen=True)
-class Answer:
+class Answer(Tabular):
     """What reviews say of one thing."""
 
     question: str
@@ -63,6 +72,25 @@ class Answer:
     """With `since` and `until`, which reviews it is about."""
     since: datetime.date | None = None
     until: datetime.date | None = None
+
+    def _grid(self) -> Grid:
+        return _grid_of([("criticised", self.criticised), ("praised", self.praised)])
+
+
+def _grid_of(opinions: Iterable[tuple[str, AspectOpinion]]) -> Grid:
+    columns = "side theme reviews share sentences strength impact words example"
+    rows = (
+        [
+            *(side, it.aspect, it.reviews, it.share, it.sentences, it.strength),
+            *(
+                it.impact and it.impact.stars,
+                it.words,
+                it.examples[0].text if it.examples else None,
+            ),
+        ]
+        for side, it in opinions
+    )
+    return Grid(columns.split(), rows)
 
 
 def summarize(scope: Scope, top: int, examples: int) -> Summary:
@@ -97,6 +125,7 @@ def summarize(scope: Scope, top: int, examples: int) -> Summary:
         notes=[*notes, *scope.notes],
         requested=requested,
         duplicates=scope.left_out["repeat"],
+        net_score=net_score(scope),
         **scope.filter.arguments,
     )
 

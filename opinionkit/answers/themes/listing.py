@@ -1,9 +1,11 @@
 """A run's themes, with what each one holds."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import partial
 
 from opinionkit.answers.themes.mentions import commonest_words
+from opinionkit.base.tabular import Grid, Records
 from opinionkit.store.scope import Scope
 
 _TERMS = 6
@@ -21,11 +23,11 @@ class ThemeOverview:
     """What its opinions most often name."""
 
 
-def list_themes(scope: Scope) -> list[ThemeOverview]:
+def list_themes(scope: Scope) -> Records[ThemeOverview]:
     sql = "SELECT (theme_number, sign), count(DISTINCT review) FROM opinions GROUP BY ALL"
     reviews = Counter(dict(scope.rows(sql)))
     terms = commonest_words(scope, "opinions", "named", "theme_number", _TERMS)
-    return [
+    overviews = (
         ThemeOverview(
             theme.name,
             theme.description,
@@ -35,4 +37,5 @@ def list_themes(scope: Scope) -> list[ThemeOverview]:
             terms[number],
         )
         for number, theme in enumerate(scope.tables.themes)
-    ]
+    )
+    return Records(overviews, partial(Grid.of, columns=[it.name for it in fields(ThemeOverview)]))

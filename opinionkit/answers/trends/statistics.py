@@ -66,18 +66,21 @@ def steepest_rise(hits: Numbers, totals: Numbers, series: int) -> Window | None:
     # If nothing changed, each complaint up to the window's end falls in it by its share of reviews.
     best = np.where(rose, bdtrc(inside - 1, hit_sums[stop], expected), np.inf).argmin()
     first, last = int(start[best]), int(stop[best])
-    chance = _fisher(inside[best], hit_sums[last], total_sums[first], total_sums[last])
+    chance = fisher(inside[best], hit_sums[last], total_sums[first], total_sums[last])
     # Windows that start together overlap so much that they count as two tests.
     tests = min(2 * (size - 1), len(windows)) * series
     return Window(first, last) if chance * tests < LEVEL else None
 
 
-def _fisher(late_hits: int, hits: int, early: int, total: int) -> float:
-    """The chance of at least so many hits after the `early` reviews: Fisher's exact test."""
+def fisher(late_hits: int, hits: int, early: int, total: int) -> float:
+    """The chance of at least so many hits after the `early` reviews: Fisher's exact test.
+
+    They must be no fewer than expected, so that the sum can stop ten standard deviations on.
+    """
 
     def log_choices(size: int, chosen: Numbers | int) -> Floats:
         return -np.log1p(size) - betaln(size - chosen + 1, chosen + 1)  # type: ignore[no-any-return]
 
-    late = np.arange(late_hits, min(hits, total - early) + 1)
+    late = np.arange(late_hits, min(hits, total - early, late_hits + 50 + int(5 * hits**0.5)) + 1)
     logs = log_choices(total - early, late) + log_choices(early, hits - late)
     return float(np.exp(logs - log_choices(total, hits)).sum())

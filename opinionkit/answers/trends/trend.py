@@ -3,7 +3,7 @@
 import datetime
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import pairwise
 from typing import Any
 
@@ -22,6 +22,7 @@ from opinionkit.answers.trends.statistics import (
     steepest_rise,
 )
 from opinionkit.base.scale import MAX_RATING, Floats, Numbers
+from opinionkit.base.tabular import Grid, Tabular
 from opinionkit.store.filters import missing
 from opinionkit.store.scope import Scope
 
@@ -87,7 +88,7 @@ class Rise:
 
 
 @dataclass(frozen=True)
-class Trend:
+class Trend(Tabular):
     """Opinion over time. Get one from `Run.track`."""
 
     product: str | None
@@ -105,6 +106,9 @@ class Trend:
     """With `since` and `until`, which reviews it is about."""
     since: datetime.date | None = None
     until: datetime.date | None = None
+
+    def _grid(self) -> Grid:
+        return Grid.of(self.points, [it.name for it in fields(TrendPoint)])
 
 
 def track(scope: Scope, found: Found | None, period: Period | None, top: int) -> Trend:

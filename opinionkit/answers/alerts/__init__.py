@@ -1,0 +1,1 @@
+"""What is new or rising in the latest reviews."""
