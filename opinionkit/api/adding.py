@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
-from opinionkit.api.pages import page
 from opinionkit.api.streaming import Task, rated
 from opinionkit.config.themes import OVERALL, Theme
 from opinionkit.engine.model import FittedModel
+from opinionkit.report.page import render
 from opinionkit.store.appending import append
 from opinionkit.store.cells import encodable
 from opinionkit.store.identity import fingerprint, made_up_id
@@ -97,7 +97,7 @@ def add(
         new = grown.reviews - tables.reviews
         return saved and new > 0 and grown.reviews <= max(_REDRAWN, _REDRAWN_PER_NEW * new)
 
-    grown = append(folder, tables, fill, lambda it: page(Scope(it), model) if redraws(it) else None)
+    grown = append(folder, tables, fill, lambda it: render(Scope(it)) if redraws(it) else None)
     if grown is tables:
         return tables, Added(0, newcomers.skipped, None, False, [])
     notes = Scope(grown).narrowed("review >= $first", first=tables.reviews).notes

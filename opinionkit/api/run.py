@@ -21,7 +21,6 @@ from opinionkit.api.adding import Added, add
 from opinionkit.api.inputs import Inputs, read_as_before, stream_inputs
 from opinionkit.api.label_sheets import worth_checking
 from opinionkit.api.model import Model, engine_of
-from opinionkit.api.pages import page
 from opinionkit.base.errors import OpinionKitError, PluginError
 from opinionkit.base.layouts import RUN_FOLDER, check_output
 from opinionkit.base.table_files import write_batches, write_table
@@ -34,6 +33,7 @@ from opinionkit.engine.filing import Filer
 from opinionkit.engine.model import FittedModel
 from opinionkit.engine.model_folder import load_model
 from opinionkit.engine.results import SentenceResult
+from opinionkit.report.page import render
 from opinionkit.store.appending import locked
 from opinionkit.store.filters import Day, Filter, Where
 from opinionkit.store.runs import detached, read_tables, refiled, version_of, write_run
@@ -314,7 +314,7 @@ class Run:
     ) -> None:
         """Write the report as one HTML file. `save` does so too."""
         check_output(path)
-        drawn = page(self._scope(product, topic, where, since, until), self._fitted)
+        drawn = render(self._scope(product, topic, where, since, until))
         with atomic_output(path) as file:
             file.write(drawn)
 
@@ -333,7 +333,7 @@ class Run:
         RUN_FOLDER.check_destination(path, overwrite)
         home = origin and origin.folder == path.resolve()
         drawn, replacing = (
-            page(self._scope(), self._fitted),
+            render(self._scope()),
             origin.version if origin and home else None,
         )
         write_run(path, overwrite, self._tables, self._fitted(), drawn, replacing)

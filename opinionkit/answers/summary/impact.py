@@ -13,9 +13,9 @@ from opinionkit.base.scale import Floats, Numbers
 from opinionkit.store.scope import SHUFFLED, WORDING, Scope
 from opinionkit.store.tables import Tables
 
-_FEWEST_REVIEWS, _MOST_REVIEWS = 20, 20_000
+_FEWEST_REVIEWS, MOST_REVIEWS = 20, 20_000
 """Of more, a sample is taken, and the interval allows for that."""
-_ENOUGH_REVIEWS = 2000
+ENOUGH_REVIEWS = 2000
 """So many with stars need not lean on the rest of the run."""
 _SPREAD = 0.5
 """In stars, how far the effect of a theme may be expected to lie from that of a typical one."""
@@ -45,7 +45,7 @@ class Effects(NamedTuple):
 
 
 _OVERALL: WeakKeyDictionary[Tables, Effects | None] = WeakKeyDictionary()
-"""A report asks for those of the whole run once for each product."""
+"""Summaries by product ask for those of the whole run once for each."""
 
 
 def _effects(
@@ -60,7 +60,7 @@ def _effects(
             SELECT review, wording, rating, product FROM {documents}
             WHERE rating IS NOT NULL ORDER BY {SHUFFLED} LIMIT $most
         ) QUALIFY review = min(review) OVER (PARTITION BY {WORDING})""",
-        most=_MOST_REVIEWS,
+        most=MOST_REVIEWS,
     )
     reviews = scope.arrays(
         f"""SELECT review, rating, dense_rank() OVER (ORDER BY nullif(product, '')) AS product
@@ -87,6 +87,14 @@ def _effects(
     return Effects(means, variances, causes.mean(axis=0), len(rated))
 
 
+def overall_effects(scope: Scope) -> Effects | None:
+    """Those in the whole run that a scope is a part of."""
+    if scope.tables not in _OVERALL:
+        readable = "(FROM run.documents WHERE readable)"
+        _OVERALL[scope.tables] = _effects(scope, readable, "run.opinions", None)
+    return _OVERALL[scope.tables]
+
+
 def impacts_in(scope: Scope, opinions: str = "opinions") -> list[Impact]:
     """For each theme, or none if too few reviews have stars.
 
@@ -97,11 +105,8 @@ def impacts_in(scope: Scope, opinions: str = "opinions") -> list[Impact]:
     if tables.nouns:
         return []
     ((rated,),) = scope.rows("SELECT count(rating) FROM counted")
-    leans = rated < _ENOUGH_REVIEWS and scope.members < tables.reviews
-    if leans and tables not in _OVERALL:
-        readable = "(FROM run.documents WHERE readable)"
-        _OVERALL[tables] = _effects(scope, readable, "run.opinions", None)
-    found = _effects(scope, "counted", opinions, _OVERALL[tables] if leans else None)
+    leans = rated < ENOUGH_REVIEWS and scope.members < tables.reviews
+    found = _effects(scope, "counted", opinions, overall_effects(scope) if leans else None)
     if not found:
         return []
     means, variances, shares = (it[: len(it) // 2] for it in found[:3])

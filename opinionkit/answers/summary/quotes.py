@@ -128,6 +128,13 @@ class Shortlists:
         return Quote(*place, span, rating, stars, date, phrase if phrase[1] else None)
 
 
+def merits(mentions: str) -> str:
+    """A query for the `merit` of each `opinion` as a quote, whatever others say."""
+    doubt = f"if(sureness = 0 OR strength < {_LEAST_STRENGTH}, 2, 0)"
+    return f"""SELECT opinion, {_MERIT} - {doubt} AS merit
+        FROM (SELECT *, {_SURENESS} AS sureness, {_STRENGTH} AS strength FROM {mentions})"""
+
+
 def best_quotes(scope: Scope, condition: str, wanted: int, /, **parameters: object) -> list[Quote]:
     """From the opinions that meet a condition, whichever themes they have."""
     mentions = as_one_theme(scope, condition, **parameters)

@@ -1,59 +1,150 @@
-// The overview, and the choice of product or topic that every part follows.
+// Draws the whole page from the address, at the start and whenever the address changes.
 
-function viewName(view) {
-  return [view.product, view.topic].filter(Boolean).join(", ") || "All reviews";
-}
+import { select } from "./counting/selection.js";
+import { loadRun } from "./data/run.js";
+import { addressOf, filtersOf, go, NO_FILTER, stateOf } from "./data/state.js";
+import { correctionsOf, saveButton } from "./parts/corrections.js";
+import { byId, h, redraw } from "./parts/dom.js";
+import { link, section } from "./parts/figures.js";
+import { comparison } from "./views/compare.js";
+import { chips, mountFilters } from "./views/filters.js";
+import { coverage } from "./views/headline.js";
+import { caveats, notes } from "./views/notes.js";
+import { overview } from "./views/overview.js";
+import { CLOSED, review } from "./views/review.js";
+import { sentences } from "./views/sentences.js";
 
-function showOverview(view) {
-  const total = sum(view.sentences);
-  const tile = (figure, label) => make("div.card", make("b", figure), make("span.quiet", label));
-  const shares = POLARITIES.map((name, at) => {
-    const share = make(`span.${name}`);
-    share.style.flex = view.sentences[at];
-    return share;
-  });
-  const labels = POLARITIES.map((name, at) =>
-    make("span.quiet", make(`span.toned.${name}`, percent(view.sentences[at] / (total || 1))), ` ${name}`));
-  fill(byId("subject"), viewName(view), " ", nickname(view));
-  fill(byId("figures"),
-    tile(count(view.reviews), view.reviews === 1 ? "review" : "reviews"),
-    tile(view.stars === null ? "–" : `${view.stars.toFixed(1)}★`, view.stars === null ? "no stars" : "on average"),
-    tile(count(total), total === 1 ? "sentence" : "sentences"),
-    make("div.card", make("div.shares", shares), make("div.spread", labels)));
-  fill(byId("notes"), [...view.notes, ...data.notes, ...samplingNotes(view)].map((note) => make("p.note", note)));
-}
+/**
+ * All that a view is drawn from.
+ * @typedef {object} Page
+ * @property {import("./data/run.js").Run} run
+ * @property {import("./data/state.js").State} state
+ * @property {import("./counting/selection.js").Selection} selection
+ * @property {import("./parts/corrections.js").Corrections} corrections
+ */
 
-function samplingNotes(view) {
-  const notes = [];
-  if (data.sampled) notes.push("Counts and trends use every review. To keep this file small, the text in it is a sample.");
-  for (const [by, omitted] of Object.entries(data.omitted)) {
-    if (!omitted || view !== data.views[0]) continue;
-    const command = make("code", `opinionkit report RUN_DIR --${by} NAME`);
-    notes.push([`The menu leaves out the ${count(omitted, by)} with the fewest reviews. For any ${by} in full: `, command]);
+/** @type {Record<string, {label: string, draw: (page: Page) => import("./parts/dom.js").Child}>} */
+const VIEWS = {
+  overview: { label: "Overview", draw: overview },
+  compare: { label: "Compare", draw: comparison },
+  sentences: { label: "Sentences", draw: sentences },
+};
+const dialog = /** @type {HTMLDialogElement} */ (byId("review"));
+
+async function start() {
+  const blocks = [...document.querySelectorAll("script.block")].map((it) => it.textContent);
+  const run = await loadRun(JSON.parse(byId("header").textContent), blocks);
+  const showFilters = mountFilters(run);
+  const corrections = correctionsOf(run, update);
+  function update() {
+    const state = stateOf(location.hash);
+    showFilters(state);
+    draw({ run, state, corrections, selection: select(run, state) });
   }
-  return notes;
+  followHistory(update);
+  update();
+  byId("view").removeAttribute("aria-busy");
 }
 
-function show() {
-  const view = data.views[byId("view").value];
-  showOverview(view);
-  showAspects(view, byId("lists").querySelector("[aria-pressed=true]")?.dataset.list ?? "criticised");
-  showGroups(view);
-  showTrends(view);
-  showReviews(view);
+/** @param {Page} page */
+function draw(page) {
+  const { state, selection } = page;
+  const subject = subjectOf(page);
+  document.title = `${subject}: ${VIEWS[state.view].label.toLowerCase()}`;
+  redraw(byId("subject"), h("bdi", subject));
+  redraw(byId("coverage"), coverage(page));
+  redraw(byId("saving"), saveButton(page));
+  redraw(byId("tabs"), tabs(page));
+  redraw(byId("chips"), chips(page));
+  redraw(byId("caveats"), caveats(page));
+  const empty =
+    !selection.scope.reviews.length || (state.view !== "compare" && !selection.reviews.length);
+  redraw(byId("view"), empty ? nothing(page) : VIEWS[state.view].draw(page));
+  redraw(byId("notes"), notes(page));
+  if (!state.review) return dialog.close();
+  redraw(dialog, h("div.sheet", review(page)));
+  if (!dialog.open) dialog.showModal();
 }
 
-function fillMenu() {
-  const options = data.views.map((view, at) => new Option(`${viewName(view)} (${count(view.reviews)})`, at));
-  const groups = Object.entries(GROUPINGS).map(([by, label]) => {
-    const members = viewsBy(by).map((view) => options[data.views.indexOf(view)]);
-    return members.length && Object.assign(make("optgroup", members), { label });
+/** @param {Page} page */
+function subjectOf({ run, state }) {
+  const products = run.reviews.product.values.slice(1);
+  const chosen = state.where.get("product") ?? products;
+  const only = chosen.length === 1 && chosen[0];
+  return (products.length > 1 && only) || run.subject || only || "What reviewers say";
+}
+
+/** @param {Page} page */
+function tabs({ state }) {
+  return Object.entries(VIEWS).map(([view, { label }]) =>
+    h(
+      "a",
+      { href: addressOf(state, { view }), "aria-current": view === state.view && "page" },
+      label,
+    ),
+  );
+}
+
+/** @param {Page} page */
+function nothing(page) {
+  const hint =
+    page.state.words && "Only whole words are found. A * lets one run on, as in clean*. ";
+  return section(
+    "nothing",
+    { title: "Nothing matches these filters" },
+    h("p", hint, link(page, NO_FILTER, "Show all the reviews")),
+  );
+}
+
+/** A new view starts at its top. Going back returns to the place and the link that were left.
+ * @param {() => void} update */
+function followHistory(update) {
+  /** @type {Map<string, number>} */
+  const scrolled = new Map();
+  history.scrollRestoration = "manual";
+  history.replaceState("seen", "");
+  addEventListener("hashchange", ({ oldURL, newURL }) => {
+    const [left, entered] = [new URL(oldURL).hash, new URL(newURL).hash];
+    const returning = history.state === "seen";
+    const [focused, fromView] = [
+      document.activeElement,
+      document.activeElement?.closest("#view, #review"),
+    ];
+    scrolled.set(left, scrollY);
+    history.replaceState("seen", "");
+    update();
+    if (dialog.open) return;
+    const [before, after] = [stateOf(left), stateOf(entered)];
+    const moved = placeOf(before) !== placeOf(after);
+    if (returning && moved) {
+      scrollTo(0, scrolled.get(entered) ?? 0);
+      const origin = [...byId("view").querySelectorAll("a")].find(({ hash }) => hash === left);
+      if (origin) return origin.focus({ preventScroll: true });
+    } else if (moved && fromView) scrollTo(0, 0);
+    const lost = document.activeElement === document.body && focused !== document.body;
+    if (lost || (moved && fromView))
+      byId("view").querySelector("h2")?.focus({ preventScroll: true });
   });
-  fill(byId("view"), options[0], groups).hidden = options.length < 2;
-  byId("view").value = 0;
 }
 
-fillMenu();
-byId("view").onchange = show;
-matchMedia("(prefers-color-scheme: dark)").onchange = show;
-show();
+/** @param {import("./data/state.js").State} state */
+function placeOf(state) {
+  return state.view + filtersOf(state);
+}
+
+dialog.oncancel = (event) => {
+  event.preventDefault();
+  go(CLOSED);
+};
+dialog.onclick = ({ target }) => target === dialog && go(CLOSED);
+byId("print").onclick = () => print();
+start().catch((error) => {
+  redraw(
+    byId("view"),
+    h(
+      "p.note",
+      `This report cannot be shown. It may be cut short, or need a newer browser. (${error})`,
+    ),
+  );
+  throw error;
+});
