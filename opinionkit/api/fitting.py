@@ -33,6 +33,7 @@ from opinionkit.engine.sampling import stratified
 from opinionkit.store.manifest import Manifest
 from opinionkit.store.rows import Rows
 from opinionkit.store.runs import unsaved
+from opinionkit.store.scope import Scope
 from opinionkit.store.tables import Tables
 from opinionkit.store.unfinished import workspace
 from opinionkit.text.corpus import sentence_counts
@@ -145,7 +146,10 @@ def _sampled(
         settings = ascii((config, record, model.themes, model.combiner.weights))
         manifest = spool.rate_into(work or scratch.path, model, labels, settings)
     language = model.parser.language
-    return Tables(work or scratch.path, manifest, lesson.config, record, language, scratch), model
+    tables = Tables(work or scratch.path, manifest, lesson.config, record, language, scratch)
+    if unread := Scope(tables).unread:
+        log.warning(unread)
+    return tables, model
 
 
 def _learn_from_sample(lesson: _Lesson, spool: Spool) -> tuple[FittedModel, dict[str, Any], Labels]:

@@ -86,11 +86,6 @@ def _summarise(finished: "Run", folder: Path) -> None:
     summary = finished.summarize(top=_FIRST_FIXES, examples=1)
     if copies := summary.duplicates:
         out.print(f"Reviews that repeat another, and count once in answers: {copies:,}.")
-    if unread := scope.left_out["language"]:
-        out.print(
-            f"Reviews in a language that the preset does not read, in no answer: {unread:,}.",
-            soft_wrap=True,
-        )
     print_first_fixes(summary)
     written = ", ".join(
         name for name in ("sentences.jsonl", "report.html", "model") if (folder / name).exists()

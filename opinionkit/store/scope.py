@@ -93,18 +93,25 @@ class Scope:
         notes = []
         if repeats := self._members["repeat"]:
             notes.append(f"Reviews that repeat another word for word, and count once: {repeats:,}.")
-        if self._members["language"]:
-            unread = self.rows(
-                """SELECT language, count(*) FROM passing WHERE excluded = 'language'
-                GROUP BY language ORDER BY language"""
-            )
-            notes.append(unread_message(Counter(dict(unread)), self.members))
+        if self.unread:
+            notes.append(self.unread)
         if self.filter.since or self.filter.until:
             sql, parameters = _all_of(Filter(self.filter.where).conditions(self.tables))
             sql = f"SELECT count(*) FROM run.documents WHERE date IS NULL AND {sql}"
             if undated := self.rows(sql, **parameters)[0][0]:
                 notes.append(f"Reviews with no date, which are left out: {undated:,}.")
         return notes
+
+    @cached_property
+    def unread(self) -> str:
+        """What to say of the reviews in languages that the run does not read, if it has any."""
+        if not self._members["language"]:
+            return ""
+        counts = self.rows(
+            """SELECT language, count(*) FROM passing WHERE excluded = 'language'
+            GROUP BY language ORDER BY language"""
+        )
+        return unread_message(Counter(dict(counts)), self.members)
 
     def groups(self, by: str) -> dict[str, int]:
         """Each value of a column with its number of reviews, the largest first."""

@@ -56,6 +56,15 @@ def test_all_reviews_are_rated_in_order_by_the_samples_model(reviews, sample_run
     assert list(run.sentences())[quote.row][:2] == (quote.document, quote.index)
 
 
+def test_reviews_that_are_not_read_are_counted_among_all_and_not_in_the_sample(reviews, caplog):
+    foreign = [Document(f"d{n}", "Sehr gut.", 5, language="de") for n in range(30)]
+
+    run = fit([*reviews[:30], *foreign])
+
+    assert caplog.text.count("in a language") == caplog.text.count("30 of 60 reviews are") == 1
+    assert run.summarize().reviews == 30
+
+
 def test_labels_hold_outside_the_sample(reviews, samples, tmp_path):
     gold = list(read_documents(samples / "gold.jsonl"))
     documents = [*reviews, *gold, *(Document(f"x{n}", "I love it.", 5) for n in range(50))]

@@ -121,7 +121,7 @@ def test_a_sentence_carries_its_reviews_columns_but_not_its_stars(write):
     run.model.predict(run.documents[0])
 
     expected = "a", "Avoid", "Kettle", datetime.date(2024, 5, 6), None, {"shop": "Leeds"}, ()
-    assert headers[0] == headers[-1] == expected
+    assert headers[0] == headers[-1] == (*expected, "en")
     assert (headers[1].title, headers[1].metadata) == (None, {"shop": "York"})
 
 
