@@ -88,7 +88,7 @@ def add(
     newcomers = Newcomers(tables, documents)
 
     def fill(writer: TableWriter) -> None:
-        tasks = map(Task, batches(newcomers))
+        tasks = (Task(it, nouns=tables.nouns) for it in batches(newcomers))
         for first in islice(tasks, 1):  # With nothing new, the model is not even loaded.
             for rows in rated(replace(model(), themes=_themes(tables)), chain([first], tasks)):
                 writer.append(rows)

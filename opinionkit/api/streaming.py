@@ -34,6 +34,8 @@ Labels: TypeAlias = Mapping[int, list[float]]
 class Task(NamedTuple):
     documents: Sequence[Document]
     labels: Labels | None = None
+    nouns: bool = False
+    """Whether the themes are the nouns of version 0.1.0. Its "cold" is not for "cold fries"."""
 
 
 def rated(model: FittedModel, tasks: Iterable[Task], count: int | None = None) -> Iterator[Rows]:
@@ -51,6 +53,10 @@ def _rate(model: FittedModel, task: Task) -> Rows:
     scores = model.rate(
         replace(reading, seen=observe([reading.part], reading.seen.evidence, signs))
     )
+    if task.nouns:
+        wordless = replace(scores.opinions, said=np.full_like(scores.opinions.said, ""))
+        rows = model.filer.file(wordless, model.themes).rows
+        scores = replace(scores, opinions=replace(scores.opinions, rows=rows))
     packed = map(packed_findings, reading.replies.values())
     return Rows.of(scores, phrase_lists(packed, len(signs)), language)
 

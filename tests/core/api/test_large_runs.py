@@ -17,7 +17,7 @@ from opinionkit_corpora import read_documents
 def _small_parts(monkeypatch):
     monkeypatch.setattr("opinionkit.text.corpus._PART_LENGTH", 1500)
     monkeypatch.setattr("opinionkit.store.writer.PART_ROWS", 50)
-    monkeypatch.setattr("opinionkit.api.run.page", lambda *_: "")
+    monkeypatch.setattr("opinionkit.api.run.render", lambda *_: "")
 
 
 def fit(documents, **options):

@@ -1,6 +1,7 @@
 """`add` leaves a run as it was before or after, and earlier results as they were."""
 
 import itertools
+import json
 import os
 import shutil
 import threading
@@ -34,7 +35,7 @@ def small(small_folder, tmp_path):
 @pytest.fixture
 def plain_page(monkeypatch):
     """Drawing the real one takes most of the time."""
-    monkeypatch.setattr("opinionkit.api.adding.page", lambda scope, *_: str(scope.members))
+    monkeypatch.setattr("opinionkit.api.adding.render", lambda scope: str(scope.members))
 
 
 def complaints(run):
@@ -61,6 +62,18 @@ def test_new_reviews_count_and_earlier_results_stay(request, fixture, contents):
     assert run.groups("shop") == {"A": 1}
     assert run.summarize(where={"batch": 0}).criticised[0].reviews > 1
     assert run.explain("n1")[0].sentence == last
+
+
+def test_an_old_runs_nouns_take_new_opinions_by_their_targets_alone(old_run, plain_page):
+    names = json.loads((old_run / "aspects.json").read_text())
+    names["forms"].append(["terrible"])
+    (old_run / "aspects.json").write_text(json.dumps(names))
+    run = opinionkit.load_run(old_run)
+
+    run.add([*NEW, Document("n3", "This tablet is awful.", 1)])
+
+    summary = run.summarize(where={"batch": 1})
+    assert ([it.aspect for it in summary.criticised], summary.wholes) == (["battery"], ["tablet"])
 
 
 def test_the_command_skips_what_it_has_and_reads_as_the_run_did(cli, tmp_path, plain_page):
