@@ -9,7 +9,6 @@ from pathlib import Path
 from opinionkit.api.streaming import Task, rated
 from opinionkit.config.themes import OVERALL, Theme
 from opinionkit.engine.model import FittedModel
-from opinionkit.report.page import render
 from opinionkit.store.appending import append
 from opinionkit.store.cells import encodable
 from opinionkit.store.identity import fingerprint, made_up_id
@@ -82,9 +81,9 @@ def add(
     tables: Tables,
     documents: Iterable[Document],
     model: Callable[[], FittedModel],
-    saved: bool,
+    draw: Callable[[Scope], str] | None,
 ) -> tuple[Tables, Added]:
-    """Only a run that is `saved` has a report."""
+    """Only a saved run has a report to `draw`."""
     newcomers = Newcomers(tables, documents)
 
     def fill(writer: TableWriter) -> None:
@@ -95,9 +94,11 @@ def add(
 
     def redraws(grown: Tables) -> bool:
         new = grown.reviews - tables.reviews
-        return saved and new > 0 and grown.reviews <= max(_REDRAWN, _REDRAWN_PER_NEW * new)
+        return bool(draw) and new > 0 and grown.reviews <= max(_REDRAWN, _REDRAWN_PER_NEW * new)
 
-    grown = append(folder, tables, fill, lambda it: render(Scope(it)) if redraws(it) else None)
+    grown = append(
+        folder, tables, fill, lambda it: draw(Scope(it)) if draw and redraws(it) else None
+    )
     if grown is tables:
         return tables, Added(0, newcomers.skipped, None, False, [])
     notes = Scope(grown).narrowed("review >= $first", first=tables.reviews).notes

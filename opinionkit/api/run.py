@@ -106,14 +106,14 @@ class Run:
 
         vars(self).pop("documents", None)
         if not self._origin or self._origin.regrouped:
-            self._tables, added = add(self._tables.folder, self._tables, documents, model, False)
+            self._tables, added = add(self._tables.folder, self._tables, documents, model, None)
             return added
         folder = self._origin.folder
         with locked(folder):
             if version_of(folder) != self._origin.version:
                 self._get_model = self._origin.model
                 vars(self).pop("model", None)
-            grown, added = add(folder, read_tables(folder), documents, model, True)
+            grown, added = add(folder, read_tables(folder), documents, model, self._page)
             self._tables = detached(grown)
             self._origin = self._origin._replace(version=version_of(folder))
         return added
@@ -314,7 +314,7 @@ class Run:
     ) -> None:
         """Write the report as one HTML file. `save` does so too."""
         check_output(path)
-        drawn = render(self._scope(product, topic, where, since, until))
+        drawn = self._page(self._scope(product, topic, where, since, until))
         with atomic_output(path) as file:
             file.write(drawn)
 
@@ -333,7 +333,7 @@ class Run:
         RUN_FOLDER.check_destination(path, overwrite)
         home = origin and origin.folder == path.resolve()
         drawn, replacing = (
-            render(self._scope()),
+            self._page(self._scope()),
             origin.version if origin and home else None,
         )
         write_run(path, overwrite, self._tables, self._fitted(), drawn, replacing)
@@ -359,6 +359,9 @@ class Run:
 
     def _fitted(self) -> FittedModel:
         return engine_of(self.model)
+
+    def _page(self, scope: Scope) -> str:
+        return render(scope, self._filer())
 
     def _filer(self) -> Filer:
         """Without the model's plugins, a question is still answered by its words."""

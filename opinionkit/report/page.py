@@ -13,6 +13,8 @@ import jinja2
 from opinionkit.answers.explanation.reasons import REASONS
 from opinionkit.answers.summary.impact import ENOUGH_REVIEWS, MOST_REVIEWS, overall_effects
 from opinionkit.answers.summary.summarize import summarize
+from opinionkit.engine.filing import Filer
+from opinionkit.report.alerts import Alerted
 from opinionkit.report.facts import Facts
 from opinionkit.report.linking import linked
 from opinionkit.report.packing import Block, packed
@@ -27,8 +29,9 @@ _STYLES = ("base", "text", "chart", "views", "print")
 _DECIMALS = 6
 
 
-def render(scope: Scope) -> str:
-    facts = Facts(scope, [])
+def render(scope: Scope, filer: Filer) -> str:
+    alerted = Alerted(scope, filer)
+    facts = Facts(scope, alerted.quoted_reviews())
     texts, counted = Texts(facts), packed(facts.block())
     is_sample = len(facts.reviews["repeats"]) < _readable(scope)
     header = {
@@ -42,8 +45,8 @@ def render(scope: Scope) -> str:
         "unread": scope.left_out["language"],
         "effects": _effects(scope),
         "totals": _totals(scope) if is_sample else None,
-        "latest": 0,
-        "alerts": [],
+        "latest": alerted.latest,
+        "alerts": alerted.listed(facts.sentences["sentence"]),
     }
     room = MAX_BYTES - _FRAME_BYTES - len(counted) - len(_json(header))
     blocks = [counted, *_as_many_as_fit(texts.blocks(), room)]

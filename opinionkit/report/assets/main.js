@@ -6,6 +6,7 @@ import { addressOf, filtersOf, go, NO_FILTER, stateOf } from "./data/state.js";
 import { correctionsOf, saveButton } from "./parts/corrections.js";
 import { byId, h, redraw } from "./parts/dom.js";
 import { link, section } from "./parts/figures.js";
+import { counted } from "./parts/format.js";
 import { comparison } from "./views/compare.js";
 import { chips, mountFilters } from "./views/filters.js";
 import { coverage } from "./views/headline.js";
@@ -29,6 +30,7 @@ const VIEWS = {
   compare: { label: "Compare", draw: comparison },
   sentences: { label: "Sentences", draw: sentences },
 };
+const LONGEST_TITLE = 45;
 const dialog = /** @type {HTMLDialogElement} */ (byId("review"));
 
 async function start() {
@@ -68,10 +70,14 @@ function draw(page) {
 
 /** @param {Page} page */
 function subjectOf({ run, state }) {
-  const products = run.reviews.product.values.slice(1);
-  const chosen = state.where.get("product") ?? products;
-  const only = chosen.length === 1 && chosen[0];
-  return (products.length > 1 && only) || run.subject || only || "What reviewers say";
+  const chosen = state.where.get("product");
+  const products = (chosen ?? run.reviews.product.values).filter(Boolean);
+  if (run.subject) return [run.subject, ...(chosen ?? [])].join(", ");
+  const names = new Intl.ListFormat("en").format(products);
+  if (products.length > 1 && names.length > LONGEST_TITLE) {
+    return `Reviews of ${counted(products.length, "product")}`;
+  }
+  return names || "What reviewers say";
 }
 
 /** @param {Page} page */

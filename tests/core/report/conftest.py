@@ -76,6 +76,9 @@ def oddities():
 
     pasted = "The breakfast was awful. I pasted this review under two hotels."
     yield from (review(f"copy{n}", pasted, hotel=it) for n, it in enumerate(["Alba", "Dune"] * 2))
+    for day in range(23, 31):
+        text = f"We found bugs on day {day}, and the bugs were awful."
+        yield review(f"bugs{day}", text, hotel="Birch", date=datetime.date(2024, 12, day))
     yield review("unread", "Kitanda, the bed, kilikuwa awful.", "sw")
     yield review("japanese", "東京都のホテルの朝食は最悪でした。", "ja")
     yield review("arabic", "كان الفطور سيئ في الفندق.", "ar")

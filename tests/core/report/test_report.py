@@ -67,6 +67,45 @@ def test_the_chart_is_that_of_track(reader, hotels, filters):
     assert [float(row["low"]) for row in rows] == [it.complaint_interval[0] for it in points]
 
 
+@pytest.mark.parametrize(("by", "filters"), [("product", FILTERS[0]), ("trip", FILTERS[1])])
+def test_the_matrix_is_that_of_compare(reader, hotels, by, filters):
+    expected = hotels.compare(by, **filters)
+    rows = reader.go(view="compare", by=by, **filters).table("comparison")
+    keys = ("theme", "polarity", "group", "reviews", "difference")
+    assert {tuple(row[key] for key in keys) for row in rows} == {
+        (row.theme, polarity, it.group, str(it.reviews), it.difference or "")
+        for row in expected.themes
+        for polarity, cells in (("negative", row.criticised), ("positive", row.praised))
+        for it in cells
+    }
+    scores = [float(it.replace("−", "-")) for it in reader.texts(".totals tr:last-child td")]
+    assert scores == pytest.approx([it.net_score.score for it in expected.groups], abs=0.55)
+
+
+def test_two_products_stand_side_by_side(reader, hotels):
+    reader.choose("Product", "Dune").click("#tabs >> text=Compare").choose("Second", "Birch")
+    assert reader.texts(".party h3 bdi") == ["Dune", "Birch"]
+    assert reader.texts(".party:first-child h4") == ["More complaints about bed"]
+    pair = hotels.compare("product", where={"product": ["Dune", "Birch"]})
+    marked = {
+        (row["theme"], row["group"]) for row in reader.table("side by side") if row["difference"]
+    }
+    assert marked == {
+        (row.theme, it.group)
+        for row in pair.themes
+        for it in row.criticised + row.praised
+        if it.difference
+    }
+
+
+def test_the_alerts_are_the_commands_and_follow_the_filters(reader, hotels):
+    expected = {it.name: it.reviews for it in hotels.alerts().alerts}
+    assert expected["bugs"] == 8
+    assert {row["name"]: int(row["reviews"]) for row in reader.table("alerts")} == expected
+    assert found(reader.click(".banner >> text=bugs")) == [8, 8]
+    assert "bugs" not in reader.go({"product": "Alba"}).texts(".banner a")
+
+
 def test_the_default_models_report_agrees_too(read, run_folder, sample_run):
     reader = read(run_folder / "report.html").choose("Product", "Clio tablet")
     assert_lists_agree(reader, sample_run.summarize(product="Clio tablet", top=99))
@@ -435,7 +474,7 @@ def test_where_the_text_is_a_sample_every_count_stays_exact(read, hotels, tmp_pa
     hotels.report(tmp_path / "report.html")
     assert (tmp_path / "report.html").stat().st_size <= 210_000
     reader = read(tmp_path / "report.html")
-    assert re.search(r"random sample: that of [1-4]\d\d of 610 reviews", reader.text("#notes"))
+    assert re.search(r"random sample: that of [1-4]\d\d of 618 reviews", reader.text("#notes"))
     assert_lists_agree(reader.go(**FILTERS[2]), hotels.summarize(top=99, **FILTERS[2]))
     assert "This page has the text of" in reader.click(".fix .name a").text(".found")
     assert "only those are counted" in reader.search("wifi").text("#caveats")
@@ -445,7 +484,7 @@ def test_where_the_reviews_are_a_sample_the_totals_stay_exact(read, hotels, tmp_
     monkeypatch.setattr("opinionkit.report.facts.MOST_REVIEWS", 300)
     hotels.report(tmp_path / "report.html")
     reader = read(tmp_path / "report.html")
-    assert "sample of 300 of 610 reviews" in reader.text("#caveats")
+    assert "sample of 300 of 618 reviews" in reader.text("#caveats")
     assert_lists_agree(reader, hotels.summarize(top=99))
     estimate = re.match(r"≈(\d+) reviews", reader.choose("Product", "Alba").text("#coverage"))
     assert int(estimate[1]) == pytest.approx(hotels.summarize(product="Alba").reviews, rel=0.2)

@@ -2,7 +2,7 @@
 
 import { narrowsSentences } from "../data/state.js";
 import { distinct } from "./selection.js";
-import { steepestRise } from "./statistics.js";
+import { shareOf, steepestRise, sum } from "./statistics.js";
 
 /** @import { Run } from "../data/run.js" */
 /** @import { Page } from "../main.js" */
@@ -12,6 +12,9 @@ import { steepestRise } from "./statistics.js";
 
 /** Among so many, what a single review says is more often a misreading than a finding. */
 const MANY_REVIEWS = 100;
+const TELLING_REVIEWS = 10;
+/** What a quote's merit gains or loses. */
+const [COMMONLY_NAMED, NEWEST, QUOTED_ALREADY] = [3, 4, -30];
 
 /** By cost where that is known, and otherwise by reviews. @param {Page} page @param {Side} side */
 export function rankedThemes(page, side) {
@@ -44,10 +47,16 @@ export function tallyOf({ run, selection }, side, theme) {
 /** When some reviews' share grew by more than chance would give. @param {Selection} selection @param {number[]} reviews */
 export function riseOf({ scope }, reviews) {
   const { periods, totals, count } = scope.timeline();
-  const rise = steepestRise(count(reviews), totals, scope.criticisedThemes());
+  const hits = count(reviews);
+  const rise = steepestRise(hits, totals, scope.criticisedThemes());
   if (!rise) return null;
   const [first, last] = [periods[rise.start], periods[rise.stop - 1]];
-  return { ...rise, first, last, lasting: rise.stop === periods.length };
+  // It lasts unless the periods after it show that it is over.
+  const later = sum(totals.slice(rise.stop));
+  const after = shareOf(sum(hits.slice(rise.stop)), later);
+  const isOver =
+    after.high < rise.during || (later >= TELLING_REVIEWS && after.value <= rise.before);
+  return { ...rise, first, last, lasting: !isOver };
 }
 
 /** The things that most reviews name in some opinions. @param {Run} run @param {number[]} opinions */
@@ -72,16 +81,20 @@ export function namedIn(run, opinions) {
  */
 export function quoteOf(run, opinions, quoted) {
   const { merit, review, named } = run.opinions;
+  const { date } = run.reviews;
   const names = namedIn(run, opinions).slice(0, 3);
   const favour = new Map(
-    names.map((it) => [it.code, 3 * Math.sqrt(it.reviews / names[0].reviews)]),
+    names.map((it) => [it.code, COMMONLY_NAMED * Math.sqrt(it.reviews / names[0].reviews)]),
   );
   let [best, most] = [-1, Number.NEGATIVE_INFINITY];
   for (const opinion of opinions) {
     if (opinion >= merit.length) break;
-    const worth = merit[opinion] + (favour.get(named.codes[opinion]) ?? 0);
-    const fresh = quoted.has(review[opinion]) ? worth - 30 : worth;
-    if (fresh > most) [best, most] = [opinion, fresh];
+    const worth =
+      merit[opinion] +
+      (favour.get(named.codes[opinion]) ?? 0) +
+      (NEWEST * date.codes[review[opinion]]) / date.values.length +
+      (quoted.has(review[opinion]) ? QUOTED_ALREADY : 0);
+    if (worth > most) [best, most] = [opinion, worth];
   }
   if (best < 0) return null;
   quoted.add(review[best]);

@@ -11,7 +11,6 @@ import { joined, unpack } from "./unpack.js";
  * @typedef {object} Alert
  * @property {string} name
  * @property {"new" | "rising"} kind
- * @property {string | null} theme
  * @property {string | null} since
  * @property {number} reviews
  * @property {number} share

@@ -4,7 +4,7 @@ import { shareOf } from "../counting/statistics.js";
 import { addressOf } from "../data/state.js";
 import { h } from "./dom.js";
 import { csvButton } from "./download.js";
-import { amount, amountOf, amountWithUnit } from "./figures.js";
+import { amount, amountWithUnit, estimateOf } from "./figures.js";
 import { percent, periodName, spanName } from "./format.js";
 
 /** @import { Estimate } from "../counting/statistics.js" */
@@ -190,8 +190,8 @@ function tableOf(page, { points }) {
   return page.selection.scope.timeline().periods.map(({ since, until }, at) => ({
     since,
     until,
-    reviews: amountOf(page, points[at].reviews, { since }).value,
-    of_reviews: amountOf(page, points[at].of, { since }).value,
+    reviews: estimateOf(page, points[at].reviews).value,
+    of_reviews: estimateOf(page, points[at].of).value,
     value: points[at].value,
     low: points[at].low,
     high: points[at].high,

@@ -9,6 +9,8 @@ import { grouped } from "./format.js";
 /** @import { Child, Children } from "./dom.js" */
 /** @typedef {"reviews" | "sentences"} Unit */
 
+const ESTIMATE_DIGITS = 2;
+
 /** @param {Page} page @param {Changes} changes @param {Children} children */
 export function link({ state }, changes, ...children) {
   return h("a", { href: addressOf(state, changes) }, children);
@@ -19,15 +21,21 @@ export function link({ state }, changes, ...children) {
  * replaces it if the page has that, and otherwise it is scaled up.
  * @param {Page} page @param {number} count @param {Changes} changes What leads to the counted. @param {Unit} unit
  */
-export function amountOf({ run, state }, count, changes = {}, unit = "reviews") {
+export function amountOf(page, count, changes = {}, unit = "reviews") {
+  const { run, state } = page;
   const { theme, polarity, ...others } = { ...state, ...changes };
-  if (!run.totals || others.words || others.alert) return { value: count, exact: true };
   const total =
     !filtersOf({ ...others, theme: "", polarity: "" }) &&
-    run.totals.counts.find((it) => it.theme === theme && it.polarity === polarity);
+    run.totals?.counts.find((it) => it.theme === theme && it.polarity === polarity);
   if (total) return { value: total[unit], exact: true };
-  const value = Number(((count * run.totals.members) / run.reviews.size).toPrecision(2));
-  return { value: Math.round(value), exact: false };
+  return others.alert ? { value: count, exact: true } : estimateOf(page, count);
+}
+
+/** A search is not scaled up, since it says what it covers. @param {Page} page @param {number} count */
+export function estimateOf({ run, state }, count) {
+  if (!run.totals || state.words) return { value: count, exact: true };
+  const scaled = (count * run.totals.members) / run.reviews.size;
+  return { value: Math.round(Number(scaled.toPrecision(ESTIMATE_DIGITS))), exact: false };
 }
 
 /** @param {Parameters<typeof amountOf>} count */
@@ -65,8 +73,9 @@ export function folded(page, name, items, few) {
   const open = page.state.expanded === name;
   const label = open ? "Show fewer" : `Show ${grouped(items.length - few)} more`;
   const toggle = link(page, { expanded: open ? "" : name }, label, spoken(` (${name})`));
+  const onPaper = !open && h("span.paper", `The first ${few} of ${grouped(items.length)}.`);
   return {
     shown: open ? items : items.slice(0, few),
-    more: items.length > few && h("p.more", toggle),
+    more: items.length > few && h("p.more", toggle, onPaper),
   };
 }

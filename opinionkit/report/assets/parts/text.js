@@ -52,12 +52,19 @@ export function quotation(page, sentence, opinions) {
   return h("p.words", scriptOf(run, run.sentences.review[sentence]), words);
 }
 
-/** With its source. @param {Page} page @param {number | null} opinion */
+/** With its source. @param {Page} page @param {number} sentence @param {number[]} opinions */
+export function sourced(page, sentence, opinions) {
+  const review = page.run.sentences.review[sentence];
+  return h(
+    "blockquote",
+    quotation(page, sentence, opinions),
+    h("p.source", source(page.run, review)),
+  );
+}
+
+/** @param {Page} page @param {number | null} opinion */
 export function quote(page, opinion) {
-  if (opinion === null) return null;
-  const { sentence, review } = page.run.opinions;
-  const words = quotation(page, sentence[opinion], [opinion]);
-  return h("blockquote", words, h("p.source", source(page.run, review[opinion])));
+  return opinion !== null && sourced(page, page.run.opinions.sentence[opinion], [opinion]);
 }
 
 /** Its stars, product and date. @param {Run} run @param {number} review */

@@ -1,12 +1,12 @@
 // What is new or rising. Python finds the alerts among all the reviews; the filters narrow them.
 
 import { opinionsOf } from "../data/run.js";
-import { filtersOf } from "../data/state.js";
+import { filtersOf, NO_FILTER } from "../data/state.js";
 import { h, separated } from "../parts/dom.js";
 import { csvButton } from "../parts/download.js";
 import { link, section, symbol } from "../parts/figures.js";
-import { capital, counted, dayName, percent } from "../parts/format.js";
-import { quotation, source } from "../parts/text.js";
+import { capital, counted, dayName, grouped, percent } from "../parts/format.js";
+import { sourced } from "../parts/text.js";
 
 /** @import { Page } from "../main.js" */
 
@@ -21,60 +21,60 @@ export function alertBanner(page) {
 
 /** @param {Page} page */
 export function alertList(page) {
-  const { run, state } = page;
+  const { run } = page;
   if (!run.latest) return null;
   const alerts = matching(page);
-  const items = alerts.map((alert) => {
-    const when = alert.since ? `since ${dayName(alert.since)}` : "of those added last";
-    const found = link(page, alert.changes, counted(alert.matching, "review"));
-    return h(
-      "li",
-      h(
-        "div.line",
-        h("span.name", link(page, alert.changes, h("bdi", capital(alert.name)))),
-        h("span.badge", alert.kind),
-      ),
-      h(
-        "p",
-        filtersOf(state)
-          ? [found, ` here. Among all, ${alert.reviews}`]
-          : alert.matching === alert.reviews
-            ? found
-            : link(page, alert.changes, counted(alert.reviews, "review")),
-        ` ${when}: ${percent(alert.share)}, against ${percent(alert.earlierShare)} before.`,
-      ),
-      alert.sentences.slice(0, QUOTES).map((sentence) =>
-        h(
-          "blockquote",
-          quotation(
-            page,
-            sentence,
-            opinionsOf(run, sentence).filter((it) => run.opinions.sign[it] < 0),
-          ),
-          h("p.source", source(run, run.sentences.review[sentence])),
-        ),
-      ),
-    );
-  });
   const table = () =>
-    alerts.map(({ name, kind, since, reviews, share, earlierShare, matching }) => {
-      return {
-        name,
-        kind,
-        since,
-        reviews,
-        share,
-        earlier_share: earlierShare,
-        matching_reviews: matching,
-      };
-    });
+    alerts.map(({ name, kind, since, reviews, share, earlierShare, matching }) => ({
+      name,
+      kind,
+      since,
+      reviews,
+      share,
+      earlier_share: earlierShare,
+      reviews_here: matching,
+    }));
   const none = run.alerts.length
     ? "None of the run's alerts concerns these reviews."
     : `No complaint is new or rising in the latest ${counted(run.latest, "review")}.`;
   return section(
     "list.alerts",
-    { title: "Alerts", tools: items.length > 0 && csvButton("alerts", table) },
-    items.length ? h("ol", items) : h("p.quiet", none),
+    { title: "Alerts", tools: alerts.length > 0 && csvButton("alerts", table) },
+    alerts.length
+      ? h(
+          "ol",
+          alerts.map((alert) => item(page, alert)),
+        )
+      : h("p.quiet", none),
+  );
+}
+
+/** @param {Page} page @param {ReturnType<typeof matching>[number]} alert */
+function item(page, alert) {
+  const { run, state } = page;
+  const when = alert.since ? `since ${dayName(alert.since)}` : "among those added last";
+  const name = link(page, alert.changes, h("bdi", capital(alert.name)));
+  const quotes = alert.sentences
+    .filter((sentence) => sentence < run.sentences.text.length)
+    .slice(0, QUOTES)
+    .map((sentence) => {
+      const complaints = opinionsOf(run, sentence).filter((it) => run.opinions.sign[it] < 0);
+      return sourced(page, sentence, complaints);
+    });
+  return h(
+    "li",
+    h("div.line", h("span.name", name), h("span.badge", alert.kind)),
+    h(
+      "p",
+      link(page, { ...NO_FILTER, ...alert.changes }, counted(alert.reviews, "review")),
+      ` ${when}: ${percent(alert.share)}, against ${percent(alert.earlierShare)} before.`,
+      filtersOf(state) && [
+        " With these filters: ",
+        link(page, alert.changes, grouped(alert.matching)),
+        ".",
+      ],
+    ),
+    quotes,
   );
 }
 

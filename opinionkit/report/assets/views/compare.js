@@ -4,7 +4,8 @@ import { compare, groupsOf, netScoreOf, starsOf } from "../counting/groups.js";
 import { select } from "../counting/selection.js";
 import { sum } from "../counting/statistics.js";
 import { quoteOf } from "../counting/themes.js";
-import { go, where } from "../data/state.js";
+import { range } from "../data/run.js";
+import { ANY_SENTENCE, go, where } from "../data/state.js";
 import { chosenIn, h, options, spoken } from "../parts/dom.js";
 import { csvButton } from "../parts/download.js";
 import {
@@ -36,6 +37,8 @@ import { telling } from "./filters.js";
 /** @typedef {{page: Page, by: string, column: Column, groups: Group[], side: "negative" | "positive"}} Grouping */
 
 const LIMITS = [10, 30, 100];
+/** More groups than these fit neither a screen nor a sheet, and go in further tables. */
+const ABREAST = 10;
 const [THEMES, PAIRED_THEMES, LONGEST_MENU, QUOTES] = [12, 8, 300, 2];
 const MARKS = new Map([
   ["higher", ["▲", ", more than the others"]],
@@ -70,51 +73,55 @@ export function comparison(filtered) {
 function matrix(grouping, chosen) {
   const { page, by, column, groups, side } = grouping;
   const limit = LIMITS.find((each) => `${each}` === page.state.limit) ?? LIMITS[0];
-  const own = groups.filter(({ name }) => name === chosen);
-  const shown = [...own, ...groups.filter(({ name }) => name !== chosen)].slice(0, limit);
+  const isChosen = (/** @type {Group} */ { name }) => Number(name === chosen);
+  const shown = groups.toSorted((a, b) => isChosen(b) - isChosen(a)).slice(0, limit);
   const rows = compare(page, column, groups, shown);
   const ranked = rows.toSorted((a, b) => hitsIn(b[side]) - hitsIn(a[side]));
   const { shown: listed, more } = folded(page, "themes", ranked, THEMES);
   const largest = Math.max(...listed.flatMap((row) => row[side].map(({ share }) => share)), 0.01);
   const title = `${side === "positive" ? "Praise" : "Complaints"} by ${columnName(by).toLowerCase()}`;
-  const head = shown.map((group) => h("th", { scope: "col" }, h("bdi", valueName(by, group.name))));
-  const body = listed.map((row) =>
-    h(
-      "tr",
-      h("th", { scope: "row" }, h("bdi", capital(row.name))),
-      row[side].map((cell) =>
-        h(
-          `td.${side}.${cell.differs}`,
-          { style: `--weight:${(cell.share / largest).toFixed(2)}` },
-          cellLink(grouping, row, cell, side),
-        ),
-      ),
-    ),
-  );
-  const table = h(
-    "table",
-    h("thead", h("tr", h("td"), head)),
-    h("tbody.totals", totals(grouping, shown)),
-    h("tbody", body),
-  );
+  const tables = range(0, Math.ceil(shown.length / ABREAST)).map((number) => {
+    /** @template T @param {T[]} all */
+    const own = (all) => all.slice(number * ABREAST, (number + 1) * ABREAST);
+    const head = own(shown).map(({ name }) =>
+      h("th", { scope: "col" }, h("bdi", valueName(by, name))),
+    );
+    const body = listed.map((row) => matrixRow(grouping, row, own(row[side]), largest));
+    const table = h(
+      "table",
+      h("thead", h("tr", h("td"), head)),
+      h("tbody.totals", totals(grouping, own(shown))),
+      h("tbody", body),
+    );
+    return h("div.scrolls", { role: "group", "aria-label": title, tabindex: 0 }, table);
+  });
   return section(
     "matrix",
     { title, tools: rows.length > 0 && csvButton("comparison", () => tableOf(grouping, rows)) },
     controls(grouping, limit),
     h(
       "p.hint",
-      `The share of each group's reviews, and their number. ▲ and ▼ mark only what differs from all the other groups by more than chance would give.`,
+      "The share of each group's reviews, and their number. ▲ and ▼ mark only what differs from ",
+      "all the other groups by more than chance would give.",
       chosen !== undefined && [
         " ",
         h("bdi", valueName(by, chosen)),
         " is shown beside the others, in spite of its filter.",
       ],
     ),
-    shown.length
-      ? h("div.scrolls", { role: "group", "aria-label": title, tabindex: 0 }, table)
-      : h("p.quiet", "None of these reviews has a value in this column."),
+    shown.length ? tables : h("p.quiet", "None of these reviews has a value in this column."),
     more,
   );
+}
+
+/** @param {Grouping} grouping @param {Row} row @param {Cell[]} cells @param {number} largest */
+function matrixRow(grouping, row, cells, largest) {
+  const { side } = grouping;
+  const drawn = cells.map((cell) => {
+    const style = `--weight:${(cell.share / largest).toFixed(2)}`;
+    return h(`td.${side}.${cell.differs}`, { style }, cellLink(grouping, row, cell, side));
+  });
+  return h("tr", h("th", { scope: "row" }, h("bdi", capital(row.name))), drawn);
 }
 
 /** @param {Grouping} grouping @param {number} limit */
@@ -157,8 +164,8 @@ function totals(grouping, shown) {
   const { page } = grouping;
   const rows = {
     Reviews: shown.map((group) => {
-      const changes = leadingTo(grouping, group);
-      return link(page, changes, amount(page, group.reviews.length, { ...changes, named: "" }));
+      const changes = { ...ANY_SENTENCE, ...leadingTo(grouping, group) };
+      return link(page, changes, amount(page, group.reviews.length, changes));
     }),
     "Mean stars": shown.map((group) => meanStars(page, group)),
     "Net promoter score": shown.map(({ reviews }) => {

@@ -26,7 +26,7 @@ function reviewCount(page) {
   const { reviews, sentences } = page.selection;
   const count = link(page, { view: "sentences" }, amount(page, reviews.length), spoken(" reviews"));
   const written = amountWithUnit(page, sentences.length, {}, "sentences");
-  return figure("Reviews", count, link(page, { view: "sentences" }, `Read ${written}`));
+  return figure("Reviews", count, link(page, { view: "sentences" }, written));
 }
 
 /** @param {Page} page */

@@ -1,7 +1,7 @@
 // What the figures leave out, said beside them.
 
 import { h } from "../parts/dom.js";
-import { amountOf } from "../parts/figures.js";
+import { estimateOf } from "../parts/figures.js";
 import { counted, grouped } from "../parts/format.js";
 
 /** @import { Page } from "../main.js" */
@@ -35,7 +35,7 @@ export function notes(page) {
   const { undated, periods } = selection.scope.timeline();
   const [texts, all] = [run.reviews.id.length, run.totals?.members ?? run.reviews.size];
   const some = (/** @type {number} */ count) => {
-    const { value, exact } = amountOf(page, count, { named: "any" });
+    const { value, exact } = estimateOf(page, count);
     return (exact ? "" : "about ") + counted(value, "review");
   };
   const lacking = Object.entries({ date: run.reviews.date, product: run.reviews.product })

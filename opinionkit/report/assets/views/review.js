@@ -55,7 +55,6 @@ export function review(page) {
           ".",
           h("span.screen", " Choose any sentence to see why."),
         ),
-        h("p.source", separated([h("bdi", `Id: ${run.reviews.id[row]}`), ...columns])),
       ),
       h(
         "div.why",
@@ -63,6 +62,7 @@ export function review(page) {
         chosen !== undefined && [explanation(page, chosen), correcting(page, chosen)],
       ),
     ),
+    h("p.source.columns", separated([h("bdi", `Id: ${run.reviews.id[row]}`), ...columns])),
   ];
 }
 

@@ -15,7 +15,7 @@ import {
   section,
   symbol,
 } from "../parts/figures.js";
-import { capital, fixed, percent } from "../parts/format.js";
+import { capital, fixed, percent, periodName } from "../parts/format.js";
 import { quote } from "../parts/text.js";
 
 /** @import { Side } from "../counting/selection.js" */
@@ -173,8 +173,9 @@ function trend(page, { reviews, changes }) {
   if (!rise) return h("span.quiet", "No clear rise");
   const leadsTo = { ...changes, ...within(page, rise.first, rise.last) };
   if (!rise.lasting) return h("span.quiet", link(page, leadsTo, `Rose (${riseName(rise)})`));
-  const step = [` ${percent(rise.before)}`, symbol(" → ", " to "), percent(rise.during)];
-  return h("span.rising", link(page, leadsTo, h("b", symbol("▲ ", ""), "Rising"), step));
+  const since = h("b", symbol("▲ ", ""), `Up since ${periodName(rise.first)}`);
+  const step = h("span.step", ` ${percent(rise.before)} to ${percent(rise.during)}`);
+  return h("span.rising", link(page, leadsTo, since, step));
 }
 
 /** @param {Page} page @param {Side} side */
