@@ -124,11 +124,7 @@ def _whole(lesson: _Lesson, documents: Sequence[Document]) -> tuple[Tables, Fitt
     experiment, fitted, _ = lesson.learn(documents)
     scores, model, language = fitted.scores, fitted.model, experiment.language
     scores = replace(scores, opinions=model.filer.file(scores.opinions, model.themes))
-    phrases = iter(experiment.phrases(lesson.config))
-    blocks = (
-        (0, Rows.of(own, list(islice(phrases, len(own.spans))), language))
-        for own in scores.in_blocks()
-    )
+    blocks = ((0, Rows.of(own, language)) for own in scores.in_blocks())
     manifest = Manifest(themes=model.themes)
     return unsaved(blocks, manifest, lesson.config, fitted.record, language), model
 

@@ -12,7 +12,6 @@ from typing import IO, NamedTuple, TypeAlias
 import numpy as np
 
 from opinionkit.base.progress import with_progress
-from opinionkit.engine.findings import packed_findings, phrase_lists
 from opinionkit.engine.model import FittedModel
 from opinionkit.engine.observing import gold_signs, observe
 from opinionkit.engine.sampling import strata
@@ -57,8 +56,7 @@ def _rate(model: FittedModel, task: Task) -> Rows:
         wordless = replace(scores.opinions, said=np.full_like(scores.opinions.said, ""))
         rows = model.filer.file(wordless, model.themes).rows
         scores = replace(scores, opinions=replace(scores.opinions, rows=rows))
-    packed = map(packed_findings, reading.replies.values())
-    return Rows.of(scores, phrase_lists(packed, len(signs)), language)
+    return Rows.of(scores, language)
 
 
 class Spool:

@@ -15,7 +15,6 @@ from opinionkit.base.workers import Workers
 from opinionkit.config.registry import Plugins, Registry
 from opinionkit.config.schema import Config
 from opinionkit.engine.asking import ask, gather
-from opinionkit.engine.findings import packed_findings, phrase_lists
 from opinionkit.engine.model import FittedModel
 from opinionkit.engine.model_folder import stored_weights
 from opinionkit.engine.observing import gold_signs, observe
@@ -83,7 +82,6 @@ class Experiment:
         self.gold = gold_signs(self.parts)
         self._experts: dict[Hashable, Expert] = {}
         self._evidence: dict[Hashable, Evidence] = {}
-        self._findings: dict[Hashable, list[str]] = {}
         self._opinions: dict[Hashable, Opinions] = {}
         self._graphs: dict[Hashable, sparse.csr_array] = {}
 
@@ -140,12 +138,6 @@ class Experiment:
             ]
             self.requested = self.parts[: len(self.requested)]
 
-    def phrases(self, config: Config) -> list[str]:
-        """What the experts said of the requested sentences when they were asked for `evidence`."""
-        experts = self.plugins(config).experts.items()
-        packed = (self._findings[_key(config, "experts", *it)] for it in experts)
-        return phrase_lists(packed, sentence_counts(self.requested).sum())
-
     def corpus(self, config: Config, parts: Sequence[Part] | None = None) -> Corpus:
         return Corpus(parts or self._weighted(config), self.language, self._workers, config.seed)
 
@@ -183,7 +175,6 @@ class Experiment:
                     [it.evidence.pop(name) for it in blocks]
                 )
             for name in asked:
-                self._findings[keys[name]] = [one for it in blocks for one in it.findings.pop(name)]
                 self._opinions[keys[name]] = Opinions.stack([it.opinions[name] for it in blocks])
         return {name: self._evidence[key] for name, key in keys.items()}
 
@@ -218,7 +209,6 @@ class _Block(NamedTuple):
     """What each expert said of some reviews."""
 
     evidence: dict[str, Evidence]
-    findings: dict[str, list[str]]
     opinions: dict[str, Opinions]
 
 
@@ -233,7 +223,6 @@ def _ask_about(
     finder = TargetFinder(language)
     return _Block(
         gather(replies, sources, sentences, language),
-        {name: packed_findings(reply) for name, reply in replies.items()},
         {name: Opinions.of(reply, finder) for name, reply in replies.items()},
     )
 

@@ -1,6 +1,5 @@
 """Reading a run of version 0.1.0, which kept arrays, and nouns in place of opinions."""
 
-import gzip
 import json
 from collections.abc import Mapping
 from dataclasses import replace
@@ -36,10 +35,7 @@ def read_rows(folder: Path, header: Mapping[str, Any], language: Language) -> tu
         nouns = dict(arrays)
     _check_nouns(nouns, names, scores)
     themes = tuple(Theme(name, "", tuple(others)) for name, *others in names["forms"])
-    kept = dict(json.loads(gzip.decompress((folder / "phrases.json.gz").read_bytes())))
-    phrases = [json.dumps(kept[it]) if it in kept else None for it in range(len(scores.spans))]
-
-    rows = Rows.of(replace(scores, opinions=_as_opinions(nouns, scores, themes)), phrases, language)
+    rows = Rows.of(replace(scores, opinions=_as_opinions(nouns, scores, themes)), language)
     said = text_array(names["words"][it] or None for it in nouns["said"])
     named = text_array(
         themes[it].name if whole else None

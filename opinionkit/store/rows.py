@@ -36,12 +36,12 @@ class Rows:
     """Of `sentences.jsonl`."""
 
     @classmethod
-    def of(cls, scores: Scores, phrases: Sequence[str | None], language: Language) -> "Rows":
+    def of(cls, scores: Scores, language: Language) -> "Rows":
         natives = [to_native(document) for document in scores.documents]
         return cls(
             {
                 "documents": _documents(scores, natives, language),
-                "sentences": _sentences(scores, phrases),
+                "sentences": _sentences(scores),
                 "opinions": _opinions(scores, language),
             },
             _own_columns(natives),
@@ -101,7 +101,7 @@ def _own_columns(natives: list[dict[str, Any]]) -> dict[str, pa.Array]:
     return {name: text_array(map(own.get, range(len(natives)))) for name, own in cells.items()}
 
 
-def _sentences(scores: Scores, phrases: Sequence[str | None]) -> pa.Table:
+def _sentences(scores: Scores) -> pa.Table:
     reviews, count = _reviews(scores), len(scores.spans)
     firsts = np.cumsum(scores.sentence_counts) - scores.sentence_counts
     names = list(scores.contributions)
@@ -125,7 +125,6 @@ def _sentences(scores: Scores, phrases: Sequence[str | None]) -> pa.Table:
                 text_array(names).take(_integers(np.tile(np.arange(len(names)), count))),
                 np.transpose([*scores.contributions.values()]).ravel(),
             ),
-            "phrases": text_array(phrases),
         }
     )
 

@@ -51,7 +51,7 @@ def refiled(tables: Tables, model: FittedModel) -> Tables:
     def rows(reviews: range) -> Rows:
         scores = tables.scores(reviews)
         opinions = model.filer.file(scores.opinions, model.themes)
-        return Rows.of(replace(scores, opinions=opinions), tables.phrases(reviews), tables.language)
+        return Rows.of(replace(scores, opinions=opinions), tables.language)
 
     blocks = ((batch, rows(reviews)) for batch, reviews in tables.blocks())
     manifest = Manifest(themes=model.themes, columns=tables.own_columns)

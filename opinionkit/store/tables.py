@@ -14,7 +14,7 @@ from opinionkit.config.themes import Theme
 from opinionkit.engine.results import Scores
 from opinionkit.store.database import Database, Session
 from opinionkit.store.manifest import Manifest, Seal
-from opinionkit.store.scores import among, read_documents, read_scores
+from opinionkit.store.scores import read_documents, read_scores
 from opinionkit.text.language import Language
 from opinionkit_corpora import Document
 
@@ -113,12 +113,6 @@ class Tables:
     def scores(self, reviews: Sequence[int]) -> Scores:
         """In ascending order."""
         return read_scores(self.session(), reviews, self.themes)
-
-    def phrases(self, reviews: Sequence[int]) -> list[str | None]:
-        """For each of their sentences. Version 0.1.0 kept only those that its report showed."""
-        condition, parameters = among("review", reviews)
-        sql = f"SELECT phrases FROM run.sentences WHERE {condition} ORDER BY sentence"
-        return [it for (it,) in self.session().rows(sql, **parameters)]
 
     @cached_property
     def _database(self) -> Database:

@@ -221,11 +221,11 @@ def rises():
     for domain in RATED:
         run, chance, shown = fit(sample(domain)[1]), np.random.default_rng(0), []
         tables = scope_of(run).tables
-        scores, phrases = (it(range(tables.reviews)) for it in (tables.scores, tables.phrases))
+        scores = tables.scores(range(tables.reviews))
         for _ in range(400):
             days = chance.permutation([it.date for it in scores.documents])
             dated = [replace(it, date=day) for it, day in zip(scores.documents, days, strict=True)]
-            block = Rows.of(replace(scores, documents=dated), phrases, tables.language)
+            block = Rows.of(replace(scores, documents=dated), tables.language)
             manifest = Manifest(themes=tables.themes)
             shuffled = unsaved([(0, block)], manifest, tables.config, {}, tables.language)
             shown.append(bool(track(Scope(shuffled), None, None, top=100).rises))
