@@ -35,19 +35,20 @@ class Facts:
 
     @cached_property
     def places(self) -> str:
-        """A table of each `review` with its `place` in the page."""
+        """A table of each `review` with its `place` in the page, and how far that has `moved`."""
         return self.scope.keep(
             f"""WITH copies AS (
                 SELECT review AS own, sentences,
                     min(review) OVER (PARTITION BY {WORDING}) AS original
                 FROM run.documents SEMI JOIN members USING (review) WHERE readable
             ), chosen AS (
-                SELECT own, sentences, own > review AS repeats, {SHUFFLED} + CASE
+                SELECT own, sentences, own > review AS repeats, {SHUFFLED} AS drawn, drawn + CASE
                     WHEN sentences > $huge THEN 1 WHEN review IN $pinned::INTEGER[] THEN -1 ELSE 0
                 END AS turn
                 FROM (SELECT *, original AS review FROM copies) ORDER BY turn, own LIMIT $reviews
             )
-            SELECT own AS review, row_number() OVER earlier - 1 AS place, sentences, repeats
+            SELECT own AS review, row_number() OVER earlier - 1 AS place, sentences, repeats,
+                row_number() OVER (ORDER BY drawn, own) - 1 - place AS moved
             FROM chosen WINDOW earlier AS (ORDER BY turn, own)
             QUALIFY sum(sentences) OVER earlier <= $sentences""",
             pinned=list(self.pinned),
@@ -58,7 +59,9 @@ class Facts:
 
     @cached_property
     def reviews(self) -> dict[str, NDArray[Any]]:
-        return self.scope.arrays(f"SELECT sentences, repeats FROM {self.places} ORDER BY place")
+        return self.scope.arrays(
+            f"SELECT sentences, repeats, moved FROM {self.places} ORDER BY place"
+        )
 
     @cached_property
     def sentences(self) -> dict[str, NDArray[Any]]:

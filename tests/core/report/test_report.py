@@ -100,10 +100,10 @@ def test_two_products_stand_side_by_side(reader, hotels):
 
 def test_the_alerts_are_the_commands_and_follow_the_filters(reader, hotels):
     expected = {it.name: it.reviews for it in hotels.alerts().alerts}
-    assert expected["bugs"] == 8
+    assert expected["found bugs"] == 8
     assert {row["name"]: int(row["reviews"]) for row in reader.table("alerts")} == expected
     assert found(reader.click(".banner >> text=bugs")) == [8, 8]
-    assert "bugs" not in reader.go({"product": "Alba"}).texts(".banner a")
+    assert reader.go({"product": "Alba"}).texts(".banner a") == ["wifi"]
 
 
 def test_the_default_models_report_agrees_too(read, run_folder, sample_run):
@@ -149,7 +149,7 @@ def test_the_first_screen_says_what_to_fix_first(reader, hotels):
     assert row.bounding_box()["y"] < 600
     assert f"{first.impact.stars:.2f}★" in row.text_content()
     assert "The wifi was awful." in row.text_content()
-    assert reader.texts(".fix tr:has(.rising) .name") == ["Wifi"]
+    assert reader.texts(".fix tr:has(.rising) .name") == ["Wifi", "Bugs"]
 
 
 def test_every_count_leads_to_its_sentences(reader):

@@ -35,7 +35,7 @@ def small(small_folder, tmp_path):
 @pytest.fixture
 def plain_page(monkeypatch):
     """Drawing the real one takes most of the time."""
-    monkeypatch.setattr("opinionkit.api.adding.render", lambda scope: str(scope.members))
+    monkeypatch.setattr("opinionkit.api.run.render", lambda scope, _: str(scope.members))
 
 
 def complaints(run):

@@ -18,8 +18,11 @@ const DECIMALS = 3;
  * @param {Run} run @param {number[]} scope @param {boolean} unfiltered
  */
 export function effectsOf(run, scope, unfiltered) {
-  const { stars, product } = run.reviews;
-  const rated = scope.filter((review) => !Number.isNaN(stars[review])).slice(0, run.effects?.most);
+  const { stars, product, moved } = run.reviews;
+  const rated = scope
+    .filter((review) => !Number.isNaN(stars[review]))
+    .sort((a, b) => a + moved[a] - (b + moved[b]))
+    .slice(0, run.effects?.most);
   if (!run.effects || !rated.length) return null;
   const { means, variances, shares, reviews, wholeRun } = run.effects;
   if (unfiltered && wholeRun) return { means, variances, shares, reviews, rated };
@@ -58,12 +61,13 @@ function typicalEffects(groups, themes) {
  */
 export function costsOf({ themes, reviews, opinions }, effects, { negative, positive }, some) {
   if (!effects) return null;
-  const last = effects.rated[effects.rated.length - 1];
+  const used = new Uint8Array(reviews.size);
+  for (const review of effects.rated) used[review] = 1;
   return themes.map((_, theme) => {
     const complaining = new Set();
     for (const opinion of negative[theme].concat(positive[theme])) {
       const review = opinions.review[opinion];
-      if (review <= last && !Number.isNaN(reviews.stars[review]) && !praises(opinions, opinion)) {
+      if (used[review] && !praises(opinions, opinion)) {
         complaining.add(review);
       }
     }

@@ -69,6 +69,8 @@ export async function loadRun(header, blocks) {
       firstSentence: starts(numbers("sentences")),
       /** 1 where it has the words of the review before it. */
       repeats: numbers("repeats"),
+      /** How much later it would come, were the order wholly random. */
+      moved: numbers("moved"),
       date: column("date"),
       product: column("product"),
       language: column("language"),
