@@ -105,10 +105,12 @@ class Run:
             return replace(self._fitted(), workers=Workers(workers, scheduler))
 
         vars(self).pop("documents", None)
-        if not self._origin or self._origin.regrouped:
+        if not self._origin:
             self._tables, added = add(self._tables.folder, self._tables, documents, model, None)
             return added
         folder = self._origin.folder
+        if self._origin.regrouped:
+            raise OpinionKitError(f"{folder} lacks the themes that were applied. Save it first.")
         with locked(folder):
             if version_of(folder) != self._origin.version:
                 self._get_model = self._origin.model
@@ -331,15 +333,12 @@ class Run:
         """Write the run folder, whole or not at all."""
         path, origin = Path(folder), self._origin
         RUN_FOLDER.check_destination(path, overwrite)
-        home = origin and origin.folder == path.resolve()
-        drawn, replacing = (
-            self._page(self._scope()),
-            origin.version if origin and home else None,
-        )
-        write_run(path, overwrite, self._tables, self._fitted(), drawn, replacing)
-        if origin and home:
+        home = origin if origin and origin.folder == path.resolve() else None
+        page, replacing = self._page(self._scope()), home.version if home else None
+        write_run(path, overwrite, self._tables, self._fitted(), page, replacing)
+        if home:
             self._tables = detached(read_tables(path))
-            self._origin = origin._replace(version=version_of(path), regrouped=False)
+            self._origin = home._replace(version=version_of(path), regrouped=False)
 
     def _repr_html_(self) -> str:
         return overview(self._scope())

@@ -113,6 +113,8 @@ def test_regrouping_keeps_batches_and_never_loses_an_addition(small, tmp_path, p
 
     with pytest.raises(OpinionKitError, match="changed since it was opened"):
         stale.save(small, overwrite=True)
+    with pytest.raises(OpinionKitError, match="Save it first"):
+        run.add(NEW)
     run.save(small, overwrite=True)
     stale = opinionkit.load_run(small)
     stale.add([replace(NEW[0], id="n3")])
