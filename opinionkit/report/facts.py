@@ -18,8 +18,8 @@ _HUGE_REVIEW = 5_000
 """In sentences. Such a review comes last, so that it cannot crowd out the others."""
 _ALWAYS = ("product", "topic", "date", "rating", "recommendation", "language")
 _FEW_VALUES, _DISTINCT_SHARE, _MOST_VALUE_BYTES = 20, 0.8, 1_000_000
-_MOST_NAMES = 20_000
-_WORDS = r"[\pL\pN]([\pL\pM\pN '’&/.+-]{0,38}[\pL\pM\pN+])?"
+_MOST_NAMES, _LONGEST_NAME = 20_000, 40
+_WORDS = r"[\pL\pN]([\pL\pM\pN '’&/.+-]*[\pL\pM\pN+])?"
 
 
 @dataclass(frozen=True)
@@ -158,11 +158,11 @@ class Facts:
             overall=len(tables.themes),
         )
         names = scope.keep(
-            f"""SELECT key, first(name ORDER BY uses DESC, name) AS name,
+            f"""SELECT key, arg_min(name, (-uses, name)) AS name,
                 row_number() OVER (ORDER BY sum(uses) DESC, key) AS code
             FROM (
                 SELECT key, name, count(*) AS uses FROM {opinions} GROUP BY ALL
-                HAVING regexp_full_match(name, $words)
+                HAVING length(name) <= {_LONGEST_NAME} AND regexp_full_match(name, $words)
             ) GROUP BY key QUALIFY code <= $most""",
             words=_WORDS,
             most=_MOST_NAMES,

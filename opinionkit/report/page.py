@@ -12,7 +12,7 @@ import jinja2
 
 from opinionkit.answers.explanation.reasons import REASONS
 from opinionkit.answers.summary.impact import ENOUGH_REVIEWS, MOST_REVIEWS, overall_effects
-from opinionkit.answers.summary.summarize import summarize
+from opinionkit.answers.themes.mentions import PART
 from opinionkit.engine.filing import Filer
 from opinionkit.report.alerts import Alerted
 from opinionkit.report.facts import Facts
@@ -27,6 +27,7 @@ _FRAME_BYTES = 200_000
 _ASSETS = Path(__file__).parent / "assets"
 _STYLES = ("base", "text", "chart", "views", "print")
 _DECIMALS = 6
+_POLARITY = "['negative', 'other', 'positive'][sign + 2]"
 
 
 def render(scope: Scope, filer: Filer) -> str:
@@ -91,24 +92,27 @@ def _effects(scope: Scope) -> dict[str, Any] | None:
 
 def _totals(scope: Scope) -> dict[str, Any]:
     """The counts that a sample cannot give exactly."""
-    summary = summarize(scope, top=len(scope.tables.themes), examples=0)
-    lists = {
-        "negative": summary.criticised,
-        "positive": summary.praised,
-        "request": summary.requested,
-    }
-    counts = [(it.aspect, side, it.reviews, it.sentences) for side in lists for it in lists[side]]
-    counts += scope.rows(
-        """SELECT '', ['negative', 'other', 'positive'][sign + 2], count(DISTINCT review), count(*)
-        FROM sentences GROUP BY sign
+    counts = scope.rows(
+        f"""WITH wanted AS (
+            SELECT review, sentence, theme FROM opinions
+            SEMI JOIN (FROM run.sentences WHERE request) USING (sentence)
+            QUALIFY sign = min(sign) OVER (PARTITION BY sentence) AND theme IS NOT NULL
+        )
+        SELECT '', '', count(*), sum(sentences) FROM documents
+        UNION ALL SELECT '', {_POLARITY}, count(DISTINCT review), count(*)
+            FROM sentences GROUP BY sign
         UNION ALL SELECT '', 'request', count(DISTINCT review), count(*)
-        FROM sentences WHERE request
-        UNION ALL SELECT '', '', count(*), sum(sentences) FROM documents ORDER BY 2"""
+            FROM sentences WHERE request
+        UNION ALL SELECT theme, {_POLARITY}, count(DISTINCT review), count(*)
+            FROM opinions WHERE {PART} AND sign != 0 AND NOT again GROUP BY theme, sign
+        UNION ALL SELECT theme, 'request', count(DISTINCT review), count(DISTINCT sentence)
+            FROM wanted GROUP BY theme
+        ORDER BY 1, 2"""
     )
     keys = ("theme", "polarity", "reviews", "sentences")
     return {
         "members": _readable(scope),
-        "stars": scope.rows(f"SELECT round(avg(rating), {_DECIMALS}) FROM documents")[0][0],
+        "stars": scope.rows(f"SELECT round(avg(rating), {_DECIMALS}) FROM counted")[0][0],
         "counts": [dict(zip(keys, it, strict=True)) for it in counts],
     }
 
