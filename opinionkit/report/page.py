@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -21,9 +21,9 @@ from opinionkit.report.packing import Block, packed
 from opinionkit.report.texts import Texts
 from opinionkit.store.scope import Scope
 
-MAX_BYTES = 14_500_000
-_FRAME_BYTES = 200_000
-"""Ample for the script and the styles."""
+MAX_BYTES = 14_900_000
+_ELEMENT_BYTES = 100
+"""Ample for the tags around a block."""
 _ASSETS = Path(__file__).parent / "assets"
 _STYLES = ("base", "text", "chart", "views", "print")
 _DECIMALS = 6
@@ -49,16 +49,20 @@ def render(scope: Scope, filer: Filer) -> str:
         "latest": alerted.latest,
         "alerts": alerted.listed(facts.sentences["sentence"]),
     }
-    room = MAX_BYTES - _FRAME_BYTES - len(counted) - len(_json(header))
-    blocks = [counted, *_as_many_as_fit(texts.blocks(), room)]
-    header["digest"] = _digest("".join(blocks))
+    draw = _drawing(scope.filter.title)
+    room = MAX_BYTES - len(draw(header, [counted]).encode())
+    return draw(header, [counted, *_as_many_as_fit(texts.blocks(), room)])
+
+
+def _drawing(subject: str) -> Callable[[dict[str, Any], list[str]], str]:
+    """What makes the page of a header and some blocks."""
     script = linked(_ASSETS / "main.js")
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(_ASSETS), autoescape=True)
-    return environment.get_template("report.html").render(
-        subject=scope.filter.title,
+    return lambda header, blocks: environment.get_template("report.html").render(
+        subject=subject,
         version=version("opinionkit"),
         styles=[f"styles/{name}.css" for name in _STYLES],
-        header=_json(header),
+        header=_json(header | {"digest": _digest("".join(blocks))}),
         blocks=blocks,
         script=script,
         script_hash=_digest(script),
@@ -68,7 +72,7 @@ def render(scope: Scope, filer: Filer) -> str:
 def _as_many_as_fit(blocks: Iterable[Block], room: int) -> Iterator[str]:
     """And the first in any case."""
     for number, text in enumerate(map(packed, blocks)):
-        room -= len(text)
+        room -= len(text) + _ELEMENT_BYTES
         if number and room < 0:
             return
         yield text

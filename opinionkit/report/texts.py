@@ -58,7 +58,7 @@ class Texts:
         scope, config = self._scope, self._scope.tables.config
         table = scope.keep(
             f"""SELECT place, sentence, start, "end", sign, rating, contributions,
-                round(100 * greatest(p_negative, p_other, p_positive))::TINYINT AS sureness
+                floor(20 * greatest(p_negative, p_other, p_positive))::TINYINT AS sureness
             FROM run.sentences JOIN {self._places} USING (review)"""
         )
         keys = scope.rows(
@@ -91,7 +91,7 @@ class Texts:
                 coalesce(o."end" - o.start, 0) AS term_length,
                 coalesce(phrase_start - s.start, 0) AS phrase_start,
                 coalesce(phrase_end - phrase_start, 0) AS phrase_length,
-                coalesce(round(10 * merit), 0)::INTEGER AS merit
+                coalesce(round(5 * merit), 0)::INTEGER AS merit
             FROM run.opinions o JOIN {self._places} USING (review)
             JOIN run.sentences s USING (sentence) LEFT JOIN ({merits(mentions)}) USING (opinion)
             ORDER BY place, opinion"""

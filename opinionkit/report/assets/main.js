@@ -73,7 +73,7 @@ function subjectOf({ run, state }) {
   const chosen = state.where.get("product");
   const products = (chosen ?? run.reviews.product.values).filter(Boolean);
   if (run.subject) return [run.subject, ...(chosen ?? [])].join(", ");
-  const names = new Intl.ListFormat("en").format(products);
+  const names = new Intl.ListFormat("en").format(products.slice(0, LONGEST_TITLE));
   if (products.length > 1 && names.length > LONGEST_TITLE) {
     return `Reviews of ${counted(products.length, "product")}`;
   }

@@ -108,7 +108,11 @@ def test_the_alerts_are_the_commands_and_follow_the_filters(reader, hotels):
 
 def test_the_default_models_report_agrees_too(read, run_folder, sample_run):
     reader = read(run_folder / "report.html").choose("Product", "Clio tablet")
-    assert_lists_agree(reader, sample_run.summarize(product="Clio tablet", top=99))
+    summary = sample_run.summarize(product="Clio tablet", top=99)
+    assert_lists_agree(reader, summary)
+    reader.click("#tabs >> text=Sentences")
+    for polarity in ("negative", "other", "positive"):
+        assert found(reader.choose("Polarity", polarity.title()))[0] == getattr(summary, polarity)
 
 
 def test_a_report_of_some_reviews_leans_on_the_whole_run(read, hotels, tmp_path):
@@ -468,15 +472,19 @@ def test_a_run_of_the_first_release_gives_a_working_page(read, tmp_path):
     assert reader.texts("[aria-current].sentence .target")
 
 
-def test_where_the_text_is_a_sample_every_count_stays_exact(read, hotels, tmp_path, monkeypatch):
+def test_where_the_text_is_a_sample_every_count_stays_exact(
+    read, hotels, hotels_report, tmp_path, monkeypatch
+):
+    limit = hotels_report.stat().st_size - 3000
     monkeypatch.setattr("opinionkit.report.texts.BLOCK_CHARACTERS", 20_000)
-    monkeypatch.setattr("opinionkit.report.page.MAX_BYTES", 210_000)
+    monkeypatch.setattr("opinionkit.report.page.MAX_BYTES", limit)
     hotels.report(tmp_path / "report.html")
-    assert (tmp_path / "report.html").stat().st_size <= 210_000
+    assert (tmp_path / "report.html").stat().st_size <= limit
     reader = read(tmp_path / "report.html")
     assert re.search(r"random sample: that of [1-4]\d\d of 618 reviews", reader.text("#notes"))
     assert_lists_agree(reader.go(**FILTERS[2]), hotels.summarize(top=99, **FILTERS[2]))
     assert "This page has the text of" in reader.click(".fix .name a").text(".found")
+    assert found(reader.go(view="sentences", alert="found bugs")) == [8, 8]
     assert "only those are counted" in reader.search("wifi").text("#caveats")
 
 

@@ -5,7 +5,7 @@ import { regress } from "./regression.js";
 import { Z } from "./statistics.js";
 
 /** @import { Run } from "../data/run.js" */
-/** @import { Case } from "./regression.js" */
+/** @import { Cases } from "./regression.js" */
 
 /** In stars, how far the effect of a theme may lie from that of a typical one. */
 const SPREAD = 0.5;
@@ -18,7 +18,7 @@ const DECIMALS = 3;
  * @param {Run} run @param {number[]} scope @param {boolean} unfiltered
  */
 export function effectsOf(run, scope, unfiltered) {
-  const { stars, product, moved } = run.reviews;
+  const { stars, moved } = run.reviews;
   const rated = scope
     .filter((review) => !Number.isNaN(stars[review]))
     .sort((a, b) => a + moved[a] - (b + moved[b]))
@@ -26,26 +26,37 @@ export function effectsOf(run, scope, unfiltered) {
   if (!run.effects || !rated.length) return null;
   const { means, variances, shares, reviews, wholeRun } = run.effects;
   if (unfiltered && wholeRun) return { means, variances, shares, reviews, rated };
-  /** @type {Case[][]} */
-  const groups = product.values.map(() => []);
-  for (const review of rated) {
-    groups[product.codes[review]].push({ causes: causesIn(run, review), stars: stars[review] });
-  }
+  const cases = casesOf(run, rated);
   const prior =
     rated.length < run.effects.enough
       ? { means, variances: variances.map((variance) => variance + LOCAL_SPREAD ** 2) }
-      : typicalEffects(groups, run.themes.length);
-  const found = regress(groups, prior.means, prior.variances);
+      : typicalEffects(cases, run.themes.length);
+  const found = regress(cases, prior.means, prior.variances);
   return { ...found, shares: null, reviews: rated.length, rated };
 }
 
-/** A prior that takes all themes to be alike. @param {Case[][]} groups @param {number} themes */
-function typicalEffects(groups, themes) {
+/** By product. One with a single review has nothing to compare it with. @param {Run} run @param {number[]} rated */
+function casesOf(run, rated) {
+  const { stars, product } = run.reviews;
+  const byProduct = product.values.map(() => /** @type {number[]} */ ([]));
+  for (const review of rated) byProduct[product.codes[review]].push(review);
+  /** @type {Cases} */
+  const cases = { causes: { starts: [0], items: [] }, stars: [], groups: [0] };
+  for (const reviews of byProduct.filter(({ length }) => length > 1)) {
+    for (const review of reviews) {
+      cases.causes.starts.push(cases.causes.items.push(...causesIn(run, review)));
+      cases.stars.push(stars[review]);
+    }
+    cases.groups.push(cases.stars.length);
+  }
+  return cases;
+}
+
+/** A prior that takes all themes to be alike. @param {Cases} cases @param {number} themes */
+function typicalEffects({ causes, stars, groups }, themes) {
   const sideOf = (/** @type {number} */ cause) => Number(cause >= themes);
-  const bySide = groups.map((cases) =>
-    cases.map(({ causes, stars }) => ({ causes: causes.map(sideOf), stars })),
-  );
-  const { means, variances } = regress(bySide, [0, 0], [1, 1]);
+  const bySide = { starts: causes.starts, items: causes.items.map(sideOf) };
+  const { means, variances } = regress({ causes: bySide, stars, groups }, [0, 0], [1, 1]);
   const sides = range(0, 2 * themes).map(sideOf);
   return {
     means: sides.map((side) => means[side]),
@@ -63,15 +74,16 @@ export function costsOf({ themes, reviews, opinions }, effects, { negative, posi
   if (!effects) return null;
   const used = new Uint8Array(reviews.size);
   for (const review of effects.rated) used[review] = 1;
+  const lastTheme = new Int32Array(reviews.size).fill(-1);
   return themes.map((_, theme) => {
-    const complaining = new Set();
+    let complaining = 0;
     for (const opinion of negative[theme].concat(positive[theme])) {
       const review = opinions.review[opinion];
-      if (used[review] && !praises(opinions, opinion)) {
-        complaining.add(review);
-      }
+      if (!used[review] || lastTheme[review] === theme || praises(opinions, opinion)) continue;
+      lastTheme[review] = theme;
+      complaining++;
     }
-    const share = (!some && effects.shares?.[theme]) || complaining.size / effects.rated.length;
+    const share = (!some && effects.shares?.[theme]) || complaining / effects.rated.length;
     const mean = effects.means[theme];
     const ofShare = (mean ** 2 * share * (1 - share)) / effects.reviews;
     const margin = Z * Math.sqrt(share ** 2 * effects.variances[theme] + ofShare);

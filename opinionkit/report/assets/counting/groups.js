@@ -37,7 +37,8 @@ export function compare({ run, selection }, { values, codes }, groups, shown) {
   const compared = new Uint8Array(values.length);
   for (const { code } of groups) compared[code] = 1;
   const total = sum(groups.map(({ reviews }) => reviews.length));
-  const places = new Map(shown.map(({ code }, place) => [code, place]));
+  const places = new Int32Array(values.length).fill(-1);
+  for (const [place, { code }] of shown.entries()) places[code] = place;
   const side = (/** @type {number[]} */ all) => {
     const opinions = all.filter((opinion) => compared[codes[run.opinions.review[opinion]]]);
     return { opinions, hits: distinct(run.opinions.review, opinions).length };
@@ -57,7 +58,8 @@ export function compare({ run, selection }, { values, codes }, groups, shown) {
   const cells = (/** @type {ReturnType<typeof side>} */ { opinions, hits }) => {
     const own = shown.map(() => /** @type {number[]} */ ([]));
     for (const opinion of opinions) {
-      own[places.get(codes[run.opinions.review[opinion]]) ?? -1]?.push(opinion);
+      const place = places[codes[run.opinions.review[opinion]]];
+      if (place >= 0) own[place].push(opinion);
     }
     return shown.map((group, place) => {
       const [reviews, size] = [

@@ -51,7 +51,8 @@ function selectionOf(run, state) {
       for (let opinion = firstOpinion[sentence]; opinion < firstOpinion[sentence + 1]; opinion++) {
         if (!opinionFits(opinion)) continue;
         matches ||= needsOpinion && takesSide(run, opinion, state.polarity);
-        const [theme, sign] = [opinions.theme[opinion], opinions.sign[opinion]];
+        const theme = opinions.theme[opinion];
+        const sign = opinions.sign[opinion];
         if (theme < 0) continue;
         if (sign) (sign < 0 ? sides.negative : sides.positive)[theme].push(opinion);
         if (isWanted(run, opinion)) sides.request[theme].push(opinion);
@@ -141,7 +142,7 @@ function opinionTest({ themes, opinions }, { theme, named }) {
   const fitting = themes.map(({ name }) => name === theme);
   const code = opinions.named.values.indexOf(named);
   return (opinion) =>
-    (!theme || fitting[opinions.theme[opinion]] === true) &&
+    (!theme || (opinions.theme[opinion] >= 0 && fitting[opinions.theme[opinion]])) &&
     (!named || opinions.named.codes[opinion] === code);
 }
 

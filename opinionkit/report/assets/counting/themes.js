@@ -14,7 +14,7 @@ import { shareOf, steepestRise, sum } from "./statistics.js";
 const MANY_REVIEWS = 100;
 const TELLING_REVIEWS = 10;
 /** What a quote's merit gains or loses. */
-const [COMMONLY_NAMED, NEWEST, QUOTED_ALREADY] = [3, 4, -30];
+const [COMMONLY_NAMED, NEWEST, QUOTED_ALREADY] = [1.5, 2, -15];
 
 /** By cost where that is known, and otherwise by reviews. @param {Page} page @param {Side} side */
 export function rankedThemes(page, side) {
@@ -65,7 +65,8 @@ export function namedIn(run, opinions) {
   const [reviews, latest] = [new Int32Array(values.length), new Int32Array(values.length).fill(-1)];
   const found = [];
   for (const opinion of opinions) {
-    const [code, review] = [codes[opinion], run.opinions.review[opinion]];
+    const code = codes[opinion];
+    const review = run.opinions.review[opinion];
     if (!code || latest[code] === review) continue;
     if (!reviews[code]++) found.push(code);
     latest[code] = review;

@@ -4,17 +4,19 @@ import { opinionsOf } from "../data/run.js";
 import { filtersOf, NO_FILTER } from "../data/state.js";
 import { h, separated } from "../parts/dom.js";
 import { csvButton } from "../parts/download.js";
-import { link, section, symbol } from "../parts/figures.js";
+import { folded, link, section, symbol } from "../parts/figures.js";
 import { capital, counted, dayName, grouped, percent } from "../parts/format.js";
 import { sourced } from "../parts/text.js";
 
 /** @import { Page } from "../main.js" */
 
-const QUOTES = 2;
+const [FEW, QUOTES] = [4, 2];
 
 /** @param {Page} page */
 export function alertBanner(page) {
-  const links = matching(page).map(({ name, changes }) => link(page, changes, h("bdi", name)));
+  const links = matching(page)
+    .slice(0, FEW)
+    .map(({ name, changes }) => link(page, changes, h("bdi", name)));
   const label = h("b", symbol("▲ ", ""), "New or rising in the latest reviews: ");
   return links.length > 0 && h("p.banner", label, separated(links, ", "));
 }
@@ -24,6 +26,7 @@ export function alertList(page) {
   const { run } = page;
   if (!run.latest) return null;
   const alerts = matching(page);
+  const { shown, more } = folded(page, "alerts", alerts, FEW);
   const table = () =>
     alerts.map(({ name, kind, since, reviews, share, earlierShare, matching }) => ({
       name,
@@ -43,9 +46,10 @@ export function alertList(page) {
     alerts.length
       ? h(
           "ol",
-          alerts.map((alert) => item(page, alert)),
+          shown.map((alert) => item(page, alert)),
         )
       : h("p.quiet", none),
+    more,
   );
 }
 
@@ -54,8 +58,10 @@ function item(page, alert) {
   const { run, state } = page;
   const when = alert.since ? `since ${dayName(alert.since)}` : "among those added last";
   const name = link(page, alert.changes, h("bdi", capital(alert.name)));
+  const { text } = run.sentences;
   const quotes = alert.sentences
-    .filter((sentence) => sentence < run.sentences.text.length)
+    .filter((sentence) => sentence < text.length)
+    .filter((sentence, at, all) => !at || text[sentence] !== text[all[0]])
     .slice(0, QUOTES)
     .map((sentence) => {
       const complaints = opinionsOf(run, sentence).filter((it) => run.opinions.sign[it] < 0);

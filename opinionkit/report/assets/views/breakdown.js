@@ -1,6 +1,7 @@
 // Around the sentences: how much they weigh, when they were written, what they name, and by whom.
 
 import { groupsOf } from "../counting/groups.js";
+import { distinct } from "../counting/selection.js";
 import { shareOf } from "../counting/statistics.js";
 import { namedIn, riseOf, tallyOf } from "../counting/themes.js";
 import { narrowsSentences, where } from "../data/state.js";
@@ -83,7 +84,7 @@ export function breakdown(page) {
   const named = state.named || theme < 0 ? [] : namedIn(run, byTheme[theme]);
   const themes = run.themes.map(({ name }, at) => ({
     name: capital(name),
-    reviews: new Set(byTheme[at].map((opinion) => run.opinions.review[opinion])).size,
+    reviews: distinct(run.opinions.review, byTheme[at]).length,
     changes: { theme: name },
   }));
   return h(

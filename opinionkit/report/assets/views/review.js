@@ -99,7 +99,7 @@ function explanation(page, sentence) {
     h(
       "p",
       run.reasons[reason[sentence]] || (chief && `That comes mostly from ${chief.name}.`),
-      ` The model is ${sureness[sentence]}% sure.`,
+      ` The model is about ${5 * sureness[sentence]}% sure.`,
       request[sentence] > 0 && " It asks for something.",
     ),
     h(

@@ -23,6 +23,8 @@ import { quote } from "../parts/text.js";
 /** @import { Page } from "../main.js" */
 
 const [COMPLAINTS, OTHERS, NAMES] = [6, 4, 3];
+/** Among very many reviews a rise can be sure and still too small to matter. */
+const MARKED_RISE = 1.2;
 const LISTS = {
   positive: {
     title: "What is praised",
@@ -161,18 +163,21 @@ function cost(page, { cost, changes }, costliest) {
   return (
     cost && [
       link(page, changes, h("b", fixed(cost.value)), symbol("★", " stars")),
-      h("span.quiet", ` ±${fixed(cost.high - cost.value)}`),
+      h("span.quiet", ` ±${fixed(Math.max(cost.high - cost.value, 0.01))}`),
       bar(cost.value / Math.max(costliest.cost?.value ?? 0, 0.01), "negative"),
     ]
   );
 }
 
-/** Only a rise that lasts gets a badge. @param {Page} page @param {Tally} tally */
+/** Only a marked rise that lasts gets a badge. @param {Page} page @param {Tally} tally */
 function trend(page, { reviews, changes }) {
   const rise = riseOf(page.selection, reviews);
   if (!rise) return h("span.quiet", "No clear rise");
   const leadsTo = { ...changes, ...within(page, rise.first, rise.last) };
   if (!rise.lasting) return h("span.quiet", link(page, leadsTo, `Rose (${riseName(rise)})`));
+  if (rise.during < MARKED_RISE * rise.before) {
+    return h("span.quiet", link(page, leadsTo, `Slightly up since ${periodName(rise.first)}`));
+  }
   const since = h("b", symbol("▲ ", ""), `Up since ${periodName(rise.first)}`);
   const step = h("span.step", ` ${percent(rise.before)} to ${percent(rise.during)}`);
   return h("span.rising", link(page, leadsTo, since, step));
