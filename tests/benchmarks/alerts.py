@@ -64,7 +64,7 @@ def reviews_of(data, count):
 def comes_first(run, added):
     with tempfile.TemporaryDirectory() as folder:
         copy = opinionkit.load_run(shutil.copytree(run, Path(folder, "run")))
-        with mock.patch("opinionkit.api.adding.page", return_value=""):  # Nobody will read it.
+        with mock.patch("opinionkit.api.adding.render", return_value=""):  # Nobody will read it.
             copy.add(added)
         found = copy.alerts().alerts
     planted = [it.startswith("planted") for it in found[0].documents] if found else [False]

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
-from statistics import mode
+from statistics import multimode
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,7 @@ _APART, _TOGETHER = 0.3, 0.7
 """Cosines to a subject's centre, between which a review goes from outside it to inside."""
 _UNHAPPY, _HAPPY, _HAPPY_SHARE = -0.5, 0.5, 0.7
 """Between these mean ratings, a review's complaints go from counting in full to that share."""
-_FEWEST_USES, _COMMON, _LEAST_BLAME = 3, 0.2, 0.5
+_FEWEST_USES, _COMMON, _LEAST_BLAME = 3, 0.2, 0.7
 _UNSTATED = 0.2
 _WORDS, _EASY_LENGTH = 5, 12
 
@@ -164,7 +164,7 @@ class Complaints:
                 spellings[key].append(spelling)
         alone = spellings.pop((column,), [self._names[column]])
         paired = max(spellings.values(), key=len, default=[])
-        return mode(paired if len(paired) >= max(_FEWEST_USES, len(alone) / 3) else alone)
+        return max(multimode(paired if len(paired) >= max(2, len(alone) / 3) else alone), key=len)
 
     def _scored(
         self, sentences: list[Said], merits: Vectors
