@@ -5,6 +5,7 @@
 A trial adds eight reviews of one complaint among 200 ordinary ones. It succeeds if most reviews of
 the first alert are those eight. They are model-written, as they are or after two ordinary sentences
 of praise with three stars, or else real reviews that were held back from the earlier ones.
+The settings were chosen on the groups `development` and `real`.
 """
 
 import argparse

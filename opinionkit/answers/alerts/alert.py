@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import islice
 from typing import Literal
 
@@ -20,11 +20,12 @@ from opinionkit.base.tabular import Grid, Tabular
 from opinionkit.engine.filing import Filer
 from opinionkit.store.scope import Scope
 
-_SUBJECTS, _WORDS, _THEMES = (100, 0.012), (30, 0.004), (3, 0.004)
+_SUBJECTS, _WORDS, _THEMES = (100, 0.012), (30, 0.005), (3, 0.003)
 """The odds and the level of each search. The levels add up to one false alarm in fifty runs."""
 _MEMBER = 0.3
 """A review that belongs to a subject this surely is counted in it."""
 _FEWEST_REVIEWS, _MOST_ALERTS, _NEW = 3, 10, 10
+_NESTED = "products", "documents", "examples"
 _COMPLAINT = "sign = -1 AND theme IS NOT NULL AND NOT whole"
 
 
@@ -68,22 +69,10 @@ class Alerts(Tabular):
     notes: list[str]
 
     def _grid(self) -> Grid:
-        columns = [
-            "name",
-            "kind",
-            "theme",
-            "words",
-            "since",
-            "reviews",
-            "share",
-            "earlier_reviews",
-            "earlier_share",
-        ]
-        rows = zip(Grid.of(self.alerts, columns).rows, self.alerts, strict=True)
-        return Grid(
-            [*columns, "example"],
-            ([*row, next((quote.text for quote in it.examples), None)] for row, it in rows),
-        )
+        columns = [it.name for it in fields(Alert) if it.name not in _NESTED]
+        quoted = (alert.examples[0].text if alert.examples else None for alert in self.alerts)
+        rows = zip(Grid.of(self.alerts, columns).rows, quoted, strict=True)
+        return Grid([*columns, "example"], ([*row, text] for row, text in rows))
 
 
 def alerts(scope: Scope, filer: Filer, examples: int = 3) -> Alerts:

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from statistics import multimode
 from typing import NamedTuple
@@ -18,7 +18,14 @@ from opinionkit.engine.opinions import Vectors, unit
 _UNSPACED = "\u2e80-\u9fff"
 _WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W\d_{_UNSPACED}]{{2,}})")
 """In a script with no spaces, each pair of characters stands in for a word."""
-_DULL = "function_words", "negators", "common_words", "question_words", "whole_pronouns"
+_DULL = (
+    "function_words",
+    "negators",
+    "definites",
+    "common_words",
+    "question_words",
+    "whole_pronouns",
+)
 _LENGTHS = 0.25, 0.5, 0.75, 0.9
 _WIDTH, _CHUNK = 256, 512
 _RARITY_POWER, _BLAME_POWER = 1.75, 0.5
@@ -27,8 +34,9 @@ _APART, _TOGETHER = 0.3, 0.7
 """Cosines to a subject's centre, between which a review goes from outside it to inside."""
 _UNHAPPY, _HAPPY, _HAPPY_SHARE = -0.5, 0.5, 0.7
 """Between these mean ratings, a review's complaints go from counting in full to that share."""
-_FEWEST_USES, _COMMON, _LEAST_BLAME = 3, 0.2, 0.7
+_FEWEST_USES, _COMMON, _LEAST_BLAME = 3, 0.2, 0.6
 _UNSTATED = 0.2
+"""What a word that no opinion holds counts for in a name, against one more for any that does."""
 _WORDS, _EASY_LENGTH = 5, 12
 
 
@@ -66,7 +74,7 @@ class Complaints:
         }
         self._names = {column: word for word, column in reversed(self._column_of.items())}
         self._vectors = _vectors([self._names[it] for it in range(len(numbers))], filer)
-        self._counts = self._table(negative, (reviews, len(numbers)))
+        self._counts = self._table(negative, lambda it: numbers.get(filer.vocabulary.key(it)))
         self._has = self._counts.sign()
         self._reviews = self._has.sum(axis=0)
 
@@ -138,12 +146,22 @@ class Complaints:
         best = [max(self._scored(self._said[it], merits), default=None) for it in reviews]
         return Description(words, [it[1:] for it in sorted(filter(None, best), reverse=True)])
 
-    def _table(self, sentences: list[Said], shape: tuple[int, int]) -> sparse.csr_array:
-        """How many of each review's sentences hold each word."""
-        columns = [[*{self._column_of[word] for word in _words(it.text)}] for it in sentences]
-        rows = np.repeat([it.review for it in sentences], [len(it) for it in columns] or 0)
-        places = rows, np.fromiter(chain.from_iterable(columns), np.int32)
-        return sparse.csr_array((np.ones(len(rows), np.float32), places), shape)
+    def _table(
+        self, sentences: list[Said], column: Callable[[str], int | None]
+    ) -> sparse.csr_array:
+        """How many of each review's sentences hold each word. "Head phones" holds "headphones"."""
+        places: tuple[list[int], list[int]] = [], []
+        for said in sentences:
+            words = _words(said.text)
+            joined = (column(a + b) for a, b in pairwise(words) if self._dull.isdisjoint((a, b)))
+            own = {
+                *map(self._column_of.__getitem__, words),
+                *(it for it in joined if it is not None),
+            }
+            places[0].extend([said.review] * len(own))
+            places[1].extend(own)
+        shape = len(self._said), len(self._names)
+        return sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape)
 
     def _by_column(self, uses: Counter[str]) -> Floats:
         columns = np.fromiter(self._column_of.values(), np.intp)

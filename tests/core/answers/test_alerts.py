@@ -14,6 +14,7 @@ import opinionkit
 from opinionkit import Document
 from opinionkit.answers.alerts import scan
 from opinionkit.answers.alerts.alert import alerts
+from opinionkit.answers.alerts.complaints import Complaints, Said
 from opinionkit.answers.alerts.scan import Candidates, evidence, standouts
 from opinionkit.api.run import scope_of
 from opinionkit.engine.filing import Filer
@@ -107,6 +108,16 @@ def test_with_no_meanings_the_shared_words_find_it(infested):
     scope = scope_of(opinionkit.load_run(infested))
 
     assert "bugs" in alerts(scope, Filer({}, scope.tables.language)).alerts[0].name
+
+
+def test_a_word_counts_as_one_with_or_without_its_space(earlier):
+    texts = ["Awful bedbugs.", "Bed bugs again.", "Bugs in the bed.", "A bed bug bit me."]
+    said = [Said(n, n, -1, text, "") for n, text in enumerate([*texts, *["Dreadful."] * 20])]
+    filer = Filer({}, scope_of(opinionkit.load_run(earlier)).tables.language)
+
+    words, members = Complaints(said, len(said), filer).words()
+
+    assert members[[words.index("bedbugs")]].indices.tolist() == [0, 1, 3]
 
 
 def test_an_old_complaint_that_grows_is_rising_and_hides_no_other(earlier, tmp_path):
