@@ -285,7 +285,9 @@ class Run:
 
         Those are the ones `since` a day, or else of the last `add`, or else the newest by date.
         """
-        return alerts(self._scope(**filters), self._filer(), examples)
+        # A week with no reviews is no mistake, so the scope may be empty.
+        scope = Scope(self._tables, Filter.of(self._tables, **filters))
+        return alerts(scope, self._filer(), examples)
 
     def export(
         self,

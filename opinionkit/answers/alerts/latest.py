@@ -44,14 +44,15 @@ def latest_in(scope: Scope, since: datetime.date | None) -> Latest:
             f"Only {_MOST_LATEST:,} of the latest reviews were searched. Narrow them with --where."
         )
     dates, count = [date for _, date in rows], len(rows) - len(earlier)
-    if not added and not (undated := _undated(scope)) < scope.reviews:
+    undated = 0 if added else _undated(scope)
+    if undated and not rows:
         notes.append(f"Nothing was added, and no date tells the latest reviews. {missing('date')}")
-    elif not added and undated:
+    elif undated:
         notes.append(f"Reviews with no date, which are left out: {undated:,}.")
     windows = [count] if added or since else _windows(dates[:count])
     if count < _FEWEST_LATEST or len(earlier) < _FEWEST_EARLIER:
         windows = []
-    if not windows and rows:
+    if not windows and (rows or not undated):
         notes.append(
             f"There are too few reviews to tell: {count:,} latest, and {len(earlier):,} earlier."
         )

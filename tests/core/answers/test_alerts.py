@@ -95,6 +95,7 @@ def test_the_filters_choose_the_reviews_and_since_says_which_are_the_latest(infe
     assert since.alerts[0].name == "bed bugs"
     assert run.alerts(product="Inn 2").alerts == []
     assert run.alerts(since="2024-04-01", until="2024-04-20").alerts == []
+    assert "0 latest, and 1,208 earlier" in run.alerts(since="2030").notes[0]
     assert run.alerts(until="2024-03-01").latest == 300
 
 
