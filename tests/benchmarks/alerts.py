@@ -65,8 +65,7 @@ def reviews_of(data, count):
 def comes_first(run, added):
     with tempfile.TemporaryDirectory() as folder:
         copy = opinionkit.load_run(shutil.copytree(run, Path(folder, "run")))
-        with mock.patch("opinionkit.api.adding.render", return_value=""):  # Nobody will read it.
-            copy.add(added)
+        copy.add(added)
         found = copy.alerts().alerts
     planted = [it.startswith("planted") for it in found[0].documents] if found else [False]
     return bool(np.mean(planted) > 0.5), found[0].name if found else "-"
