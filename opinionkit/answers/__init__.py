@@ -1,1 +1,1 @@
-"""What can be read from rated sentences: explanations, aspects, summaries, trends and tags."""
+"""What can be read from rated sentences, from one's explanation to a whole run's alerts."""
