@@ -58,7 +58,7 @@ class Texts:
         scope, config = self._scope, self._scope.tables.config
         table = scope.keep(
             f"""SELECT place, sentence, start, "end", sign, rating, contributions,
-                floor(20 * greatest(p_negative, p_other, p_positive))::TINYINT AS sureness
+                round(20 * greatest(p_negative, p_other, p_positive))::TINYINT AS sureness
             FROM run.sentences JOIN {self._places} USING (review)"""
         )
         keys = scope.rows(

@@ -45,7 +45,6 @@ async function start() {
   }
   followHistory(update);
   update();
-  byId("view").removeAttribute("aria-busy");
 }
 
 /** @param {Page} page */
@@ -144,13 +143,15 @@ dialog.oncancel = (event) => {
 };
 dialog.onclick = ({ target }) => target === dialog && go(CLOSED);
 byId("print").onclick = () => print();
-start().catch((error) => {
-  redraw(
-    byId("view"),
-    h(
-      "p.note",
-      `This report cannot be shown. It may be cut short, or need a newer browser. (${error})`,
-    ),
-  );
-  throw error;
-});
+start()
+  .catch((error) => {
+    redraw(
+      byId("view"),
+      h(
+        "p.note",
+        `This report cannot be shown. It may be damaged, or need a newer browser. (${error})`,
+      ),
+    );
+    throw error;
+  })
+  .finally(() => byId("view").removeAttribute("aria-busy"));

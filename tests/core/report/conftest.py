@@ -65,7 +65,11 @@ def stays():
             date=day if number % 97 else None,
             recommendation=min(2 * stars + rng.choice([-1, 0, 1]), 10),
             language="en",
-            metadata={"trip": rng.choice(["work", "family", None]), "guest": f"g{number}@mail"},
+            metadata={
+                "trip": rng.choice(["work", "family", None]),
+                "guest": f"g{number}@mail",
+                "room": f"room {number % 310}",
+            },
         )
 
 

@@ -236,6 +236,22 @@ def test_a_reload_and_a_change_to_dark_keep_the_view(reader):
     assert seen() == before
 
 
+def test_back_returns_to_the_place_that_was_left(reader):
+    link = reader.page.locator(".requests .count a")
+    link.scroll_into_view_if_needed()
+    place = reader.page.evaluate("scrollY")
+    assert reader.click(".requests .count a").page.evaluate("scrollY") == 0 < place
+    reader.page.go_back()
+    assert reader.settle().page.evaluate("scrollY") == place
+    assert reader.page.evaluate("document.activeElement.closest('.requests')")
+
+
+def test_among_hundreds_of_values_one_is_typed(reader):
+    reader.click(".toggle").control("Room").fill("ROOM 77")
+    assert reader.press("Enter").texts(".chip bdi") == ["room 77"]
+    assert reader.text("#coverage").startswith("2 reviews")
+
+
 def test_an_address_that_was_mangled_or_is_outdated_still_opens(reader):
     assert "Start with" in reader.go(view="?", since="soon", stars="9", polarity="x").text(".lead")
     reader.go({"gone": "1"}, theme="sauna", review="nobody")
@@ -311,6 +327,8 @@ def test_a_quote_opens_its_review_and_says_why_in_plain_words(reader, hotels):
     why = reader.text(".why")
     assert "A complaint about wifi: “wifi”, “awful”" in why
     assert "That comes mostly from the expert 'planted'." in why
+    sureness = int(re.search(r"about (\d+)% sure", why)[1])
+    assert sureness == pytest.approx(100 * expected.sentence.p_negative, abs=5)
     assert not re.search(r"\w:\w", why)
     parts = [float(it.replace("−", "-")) for it in reader.texts(".pulls b")]
     assert sum(parts) == pytest.approx(expected.sentence.rating, abs=0.051)
@@ -496,6 +514,13 @@ def test_where_the_reviews_are_a_sample_the_totals_stay_exact(read, hotels, tmp_
     assert_lists_agree(reader, hotels.summarize(top=99))
     estimate = re.match(r"≈(\d+) reviews", reader.choose("Product", "Alba").text("#coverage"))
     assert int(estimate[1]) == pytest.approx(hotels.summarize(product="Alba").reviews, rel=0.2)
+
+
+def test_a_damaged_file_says_so(tab, hotels_report, tmp_path):
+    damaged = re.sub(r'(octet-stream">.{40}).{40}', r"\1", hotels_report.read_text("utf-8"))
+    (tmp_path / "report.html").write_text(damaged, "utf-8")
+    tab.goto((tmp_path / "report.html").as_uri())
+    assert "cannot be shown" in tab.text_content("#view .note")
 
 
 def test_a_report_of_only_unread_reviews_says_so(read, hotels, tmp_path):

@@ -87,7 +87,7 @@ export async function loadRun(header, blocks) {
       request: numbers("request"),
       text: strings("text"),
       before: strings("before"),
-      /** In twentieths, rounded down. */
+      /** In twentieths. */
       sureness: numbers("sureness"),
       reason: numbers("reason"),
       /** In tenths. They add up to the rating. */

@@ -1,6 +1,6 @@
 // A figure over time. Each period is a link to its sentences, and the arrow keys move among them.
 
-import { shareOf } from "../counting/statistics.js";
+import { shareOf, sum } from "../counting/statistics.js";
 import { addressOf } from "../data/state.js";
 import { h } from "./dom.js";
 import { csvButton } from "./download.js";
@@ -27,6 +27,8 @@ import { percent, periodName, spanName } from "./format.js";
 
 /** A period with fewer reviews is drawn hollow, and does not set the scale. */
 const SOLID_REVIEWS = 10;
+/** A sparkline's height stands for at least so many, or a single review would draw a peak. */
+const SPARK_REVIEWS = 5;
 const LONGEST_GAP = 2;
 const LABELS = 4;
 const STEPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1];
@@ -119,7 +121,9 @@ export function sparkline(page, reviews) {
   }));
   const solid = points.filter(solidity(points));
   if (solid.length < 2) return null;
-  const [across, top] = [placesOf(periods), Math.max(...solid.map(({ value }) => value)) || 1];
+  const across = placesOf(periods);
+  const least = Math.min((SPARK_REVIEWS * solid.length) / sum(solid.map(({ of }) => of)), 1);
+  const top = Math.max(...solid.map(({ value }) => value), least);
   const corners = solid.map(({ value, at }) => `${across.middle(at)},${100 - (100 * value) / top}`);
   const [first, last] = [solid[0], solid[solid.length - 1]].map(({ at }) => across.middle(at));
   const viewBox = `${first} 0 ${last - first} 100`;

@@ -14,7 +14,7 @@ const [FEW, QUOTES] = [4, 2];
 
 /** @param {Page} page */
 export function alertBanner(page) {
-  const links = matching(page)
+  const links = alertsIn(page)
     .slice(0, FEW)
     .map(({ name, changes }) => link(page, changes, h("bdi", name)));
   const label = h("b", symbol("▲ ", ""), "New or rising in the latest reviews: ");
@@ -25,7 +25,7 @@ export function alertBanner(page) {
 export function alertList(page) {
   const { run } = page;
   if (!run.latest) return null;
-  const alerts = matching(page);
+  const alerts = alertsIn(page);
   const { shown, more } = folded(page, "alerts", alerts, FEW);
   const table = () =>
     alerts.map(({ name, kind, since, reviews, share, earlierShare, matching }) => ({
@@ -53,7 +53,7 @@ export function alertList(page) {
   );
 }
 
-/** @param {Page} page @param {ReturnType<typeof matching>[number]} alert */
+/** @param {Page} page @param {ReturnType<typeof alertsIn>[number]} alert */
 function item(page, alert) {
   const { run, state } = page;
   const when = alert.since ? `since ${dayName(alert.since)}` : "among those added last";
@@ -84,8 +84,8 @@ function item(page, alert) {
   );
 }
 
-/** @param {Page} page */
-function matching({ run, selection }) {
+/** Those that the filters leave something of. @param {Page} page */
+export function alertsIn({ run, selection }) {
   const alarming = new Set(run.alerts.flatMap(({ sentences }) => sentences));
   const selected = new Set(
     alarming.size ? selection.sentences.filter((it) => alarming.has(it)) : [],

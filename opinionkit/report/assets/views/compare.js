@@ -80,6 +80,7 @@ function matrix(grouping, chosen) {
   const { shown: listed, more } = folded(page, "themes", ranked, THEMES);
   const largest = Math.max(...listed.flatMap((row) => row[side].map(({ share }) => share)), 0.01);
   const title = `${side === "positive" ? "Praise" : "Complaints"} by ${columnName(by).toLowerCase()}`;
+  const lacking = page.selection.scope.reviews.length - sum(groups.map((it) => it.reviews.length));
   const tables = range(0, Math.ceil(shown.length / ABREAST)).map((number) => {
     /** @template T @param {T[]} all */
     const own = (all) => all.slice(number * ABREAST, (number + 1) * ABREAST);
@@ -103,6 +104,10 @@ function matrix(grouping, chosen) {
       "p.hint",
       "The share of each group's reviews, and their number. ▲ and ▼ mark only what differs from ",
       "all the other groups by more than chance would give.",
+      shown.length < groups.length &&
+        ` These are ${shown.length} of ${grouped(groups.length)} groups.`,
+      lacking > 0 &&
+        ` Left out for having no value: ${amountWithUnit(page, lacking, where(page.state, by, [""]))}.`,
       chosen !== undefined && [
         " ",
         h("bdi", valueName(by, chosen)),

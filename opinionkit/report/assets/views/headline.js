@@ -52,7 +52,7 @@ function meanStars(page) {
     "div.figure.stars",
     h("p.label", "Mean stars"),
     h("div.value", fixed(mean), h("span.star", symbol("★", " of 5"))),
-    h("p.detail", `${percent((counts[0] + counts[1]) / stars.length)} give 1 or 2`),
+    h("p.detail", `${percent((counts[0] + counts[1]) / stars.length)} give 1–2`),
     h("div.histogram", columns),
   );
 }

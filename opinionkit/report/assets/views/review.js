@@ -130,7 +130,7 @@ function opinionItem(page, opinion) {
   const { run } = page;
   const { term, phrase } = wordsOf(run, opinion);
   const place = run.opinions.sign[opinion] + 1;
-  const theme = run.themes[run.opinions.theme[opinion]]?.name;
+  const { name: theme, whole } = run.themes[run.opinions.theme[opinion]] ?? {};
   const changes = {
     ...ANY_SENTENCE,
     view: "sentences",
@@ -143,7 +143,7 @@ function opinionItem(page, opinion) {
   return h(
     "li",
     KINDS[place],
-    theme ? link(page, changes, h("bdi", theme)) : "something else",
+    theme ? link(page, changes, h("bdi", whole ? "the whole" : theme)) : "something else",
     (term || phrase) && [": ", separated(words, ", ")],
     run.opinions.turned[opinion] > 0 &&
       h("span.quiet", ". It takes this side from the rest of the evidence."),

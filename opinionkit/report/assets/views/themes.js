@@ -17,6 +17,7 @@ import {
 } from "../parts/figures.js";
 import { capital, fixed, percent, periodName } from "../parts/format.js";
 import { quote } from "../parts/text.js";
+import { alertsIn } from "./alerts.js";
 
 /** @import { Side } from "../counting/selection.js" */
 /** @import { Tally } from "../counting/themes.js" */
@@ -115,9 +116,9 @@ function lead(page, { name, reviews, cost, changes }) {
   const subject = h("b", h("bdi", name));
   if (!cost) {
     return [
-      "Most complaints are about ",
+      "The commonest complaint is about ",
       subject,
-      `, in ${complaints}. This run cannot tell what they cost in stars.`,
+      `, in ${complaints}. This run cannot tell what it costs in stars.`,
     ];
   }
   if (cost.low <= 0) {
@@ -169,9 +170,13 @@ function cost(page, { cost, changes }, costliest) {
   );
 }
 
-/** Only a marked rise that lasts gets a badge. @param {Page} page @param {Tally} tally */
-function trend(page, { reviews, changes }) {
+/** Only an alert, or a marked rise that lasts, gets a badge. @param {Page} page @param {Tally} tally */
+function trend(page, { name, reviews, changes }) {
   const rise = riseOf(page.selection, reviews);
+  const alerted = !rise?.lasting && page.run.alerts.some((it) => it.name === name);
+  const alert = alerted && alertsIn(page).find((it) => it.name === name);
+  if (alert)
+    return h("span.rising", link(page, alert.changes, h("b", symbol("▲ ", ""), "Up lately")));
   if (!rise) return h("span.quiet", "No clear rise");
   const leadsTo = { ...changes, ...within(page, rise.first, rise.last) };
   if (!rise.lasting) return h("span.quiet", link(page, leadsTo, `Rose (${riseName(rise)})`));
