@@ -82,10 +82,9 @@ class Facts:
     @property
     def filters(self) -> list[str]:
         """The columns that a reader can filter and compare by."""
+        unlisted = ["date", "rating"] + ["batch"] * (not self.scope.tables.batch)
         return [
-            name
-            for name, (values, _) in self._columns.items()
-            if name not in ("date", "rating") and len(values) > 1 + (name == "batch")
+            it for it, (values, _) in self._columns.items() if values[1:] and it not in unlisted
         ]
 
     @cached_property

@@ -7,8 +7,9 @@ import { correctionsOf, saveButton } from "./parts/corrections.js";
 import { byId, h, redraw } from "./parts/dom.js";
 import { link, section } from "./parts/figures.js";
 import { counted } from "./parts/format.js";
+import { chips } from "./views/chips.js";
 import { comparison } from "./views/compare.js";
-import { chips, mountFilters } from "./views/filters.js";
+import { mountFilters } from "./views/filters.js";
 import { coverage } from "./views/headline.js";
 import { caveats, notes } from "./views/notes.js";
 import { overview } from "./views/overview.js";
@@ -101,8 +102,10 @@ function nothing(page) {
   );
 }
 
-/** A new view starts at its top. Going back returns to the place and the link that were left.
- * @param {() => void} update */
+/**
+ * A new view starts at its top. Going back returns to the place and the link that were left.
+ * @param {() => void} update
+ */
 function followHistory(update) {
   /** @type {Map<string, number>} */
   const scrolled = new Map();

@@ -1,6 +1,7 @@
 """The report, in real headless Chromium."""
 
 import io
+import random
 import re
 from pathlib import Path
 
@@ -250,6 +251,23 @@ def test_among_hundreds_of_values_one_is_typed(reader):
     reader.click(".toggle").control("Room").fill("ROOM 77")
     assert reader.press("Enter").texts(".chip bdi") == ["room 77"]
     assert reader.text("#coverage").startswith("2 reviews")
+
+
+def test_no_walk_through_the_links_and_menus_breaks_the_page(reader):
+    walk = """async (draws) => {
+        for (const [step, draw] of draws.entries()) {
+            const within = document.querySelector("dialog[open]") ?? document;
+            const all = within.querySelectorAll(step % 4 || within.open ? "a" : "select");
+            const chosen = all[draw % all.length];
+            if (chosen.options) chosen.selectedIndex = draw % chosen.options.length;
+            chosen.options ? chosen.onchange({target: chosen}) : chosen.click();
+            if (step % 10 === 0) location.hash = `view=${["compare", "sentences", ""][draw % 3]}`;
+            for (const _ of [1, 2]) await new Promise((done) => setTimeout(done));
+            const drawn = document.querySelector("main").innerHTML;
+            if (/NaN|undefined|Infinity|\\[object/.test(drawn)) return location.hash;
+        }
+    }"""
+    assert reader.page.evaluate(walk, random.Random(1).choices(range(10_000), k=120)) is None
 
 
 def test_an_address_that_was_mangled_or_is_outdated_still_opens(reader):

@@ -35,7 +35,10 @@ export function effectsOf(run, scope, unfiltered) {
   return { ...found, shares: null, reviews: rated.length, rated };
 }
 
-/** By product. One with a single review has nothing to compare it with. @param {Run} run @param {number[]} rated */
+/**
+ * By product. One with a single review has nothing to compare it with.
+ * @param {Run} run @param {number[]} rated
+ */
 function casesOf(run, rated) {
   const { stars, product } = run.reviews;
   const byProduct = product.values.map(() => /** @type {number[]} */ ([]));
@@ -97,7 +100,10 @@ function rounded(stars) {
   return Number(stars.toFixed(DECIMALS));
 }
 
-/** Verdicts on the whole restate the stars, and would hide their causes. @param {Run} run @param {number} review */
+/**
+ * Verdicts on the whole restate the stars, and would hide their causes.
+ * @param {Run} run @param {number} review
+ */
 function causesIn({ themes, reviews, sentences, opinions }, review) {
   const stop = sentences.firstOpinion[reviews.firstSentence[review + 1]];
   /** @type {number[]} */
@@ -111,8 +117,10 @@ function causesIn({ themes, reviews, sentences, opinions }, review) {
   return causes;
 }
 
-/** By the words alone: a side that the stars decided cannot also explain them.
- * @param {Run["opinions"]} opinions @param {number} opinion */
+/**
+ * By the words alone: a side that the stars decided cannot also explain them.
+ * @param {Run["opinions"]} opinions @param {number} opinion
+ */
 function praises({ sign, turned }, opinion) {
   return sign[opinion] > 0 !== turned[opinion] > 0;
 }

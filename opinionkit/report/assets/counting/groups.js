@@ -16,7 +16,10 @@ export const RECOMMENDING = {
   detractors: (/** @type {number} */ answer) => answer < 7,
 };
 
-/** The largest first, without reviews that have no value. @param {Column} column @param {number[]} reviews @returns {Group[]} */
+/**
+ * The largest first, without reviews that have no value.
+ * @param {Column} column @param {number[]} reviews @returns {Group[]}
+ */
 export function groupsOf({ values, codes }, reviews) {
   const groups = values.map((name, code) => ({
     name,
@@ -82,7 +85,10 @@ export function starsOf(run, reviews) {
   return reviews.map((review) => run.reviews.stars[review]).filter(Number.isFinite);
 }
 
-/** The net promoter score, with an adjusted Wald interval. @param {Run} run @param {number[]} reviews */
+/**
+ * The net promoter score, with an adjusted Wald interval.
+ * @param {Run} run @param {number[]} reviews
+ */
 export function netScoreOf(run, reviews) {
   const given = reviews.map((review) => run.reviews.recommendation[review]).filter(Number.isFinite);
   if (!given.length) return null;

@@ -35,7 +35,10 @@ export function regress(cases, prior, priorVariances) {
   return { means, variances: inverse.map((row) => dot(row, times(spread, row))) };
 }
 
-/** Each group's causes with their means, and the stars less theirs. @param {Cases} cases @param {number} size */
+/**
+ * Each group's causes with their means, and the stars less theirs.
+ * @param {Cases} cases @param {number} size
+ */
 function centred({ causes, stars, groups }, size) {
   const present = /** @type {Lists} */ ({ starts: [0], items: [] });
   const [counts, covariances] = [new Int32Array(size), new Float64Array(size)];
@@ -60,8 +63,10 @@ function centred({ causes, stars, groups }, size) {
   return { size, causes, groups, present, shares, deviations, covariances };
 }
 
-/** The weighted sum of x xᵀ, where x is a case less its group's mean.
- * @param {Centred} data @param {Float64Array} weights */
+/**
+ * The weighted sum of x xᵀ, where x is a case less its group's mean.
+ * @param {Centred} data @param {Float64Array} weights
+ */
 function scatter({ size, causes, groups, present, shares }, weights) {
   const matrix = Array.from({ length: size }, () => new Float64Array(size));
   const sums = new Float64Array(size);
@@ -88,7 +93,10 @@ function scatter({ size, causes, groups, present, shares }, weights) {
   return matrix;
 }
 
-/** Each enlarged by its leverage. @param {Centred} data @param {Matrix} inverse @param {number[]} means */
+/**
+ * Each enlarged by its leverage.
+ * @param {Centred} data @param {Matrix} inverse @param {number[]} means
+ */
 function squaredErrors({ size, causes, groups, present, shares, deviations }, inverse, means) {
   const [squares, pulls] = [new Float64Array(deviations.length), new Float64Array(size)];
   for (let group = 0; group + 1 < groups.length; group++) {

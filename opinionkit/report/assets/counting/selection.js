@@ -19,7 +19,10 @@ export const select = remembering(selectionOf, filtersOf);
 const scopeFor = remembering(scopeOf, (state) => [reviewFiltersOf(state), !state.words].join());
 const sentencesWithWords = remembering(search, (state) => state.words);
 
-/** Rows in order, to their owners without repeats. @param {Int32Array} owners @param {number[]} rows */
+/**
+ * Rows in order, to their owners without repeats.
+ * @param {Int32Array} owners @param {number[]} rows
+ */
 export function distinct(owners, rows) {
   /** @type {number[]} */
   const found = [];
@@ -73,7 +76,10 @@ function selectionOf(run, state) {
   };
 }
 
-/** Words can only be looked for in the reviews that have their text. @param {Run} run @param {State} state */
+/**
+ * Words can only be looked for in the reviews that have their text.
+ * @param {Run} run @param {State} state
+ */
 function scopeOf(run, state) {
   const { repeats, size, id } = run.reviews;
   const tests = reviewTests(run, state);
@@ -159,7 +165,10 @@ function takesSide(run, opinion, polarity) {
   return !polarity || POLARITIES[run.opinions.sign[opinion] + 1] === polarity;
 }
 
-/** In a request that also complains, praise is of something else. @param {Run} run @param {number} opinion */
+/**
+ * In a request that also complains, praise is of something else.
+ * @param {Run} run @param {number} opinion
+ */
 function isWanted({ sentences, opinions }, opinion) {
   const sentence = opinions.sentence[opinion];
   if (!sentences.request[sentence]) return false;
@@ -195,7 +204,8 @@ function once(compute) {
 
 /**
  * Keeps the last few results, so that opening a review or going back counts nothing again.
- * @template T @param {(run: Run, state: State) => T} compute @param {(state: State) => string} keyOf
+ * @template T @param {(run: Run, state: State) => T} compute
+ * @param {(state: State) => string} keyOf
  */
 function remembering(compute, keyOf) {
   /** @type {Map<string, T>} */

@@ -15,7 +15,10 @@ export function shareOf(hits, total) {
   return { value: hits / total, low: Math.max(centre - half, 0), high: Math.min(centre + half, 1) };
 }
 
-/** With Student's interval, from a series that is close for five values or more. @param {number[]} values */
+/**
+ * With Student's interval, from a series that is close for five values or more.
+ * @param {number[]} values
+ */
 export function meanOf(values) {
   const value = sum(values) / values.length;
   const freedom = values.length - 1;
@@ -67,7 +70,10 @@ export function difference(hits, size, allHits, total, tests) {
   return higher ? "higher" : "lower";
 }
 
-/** Every short run, longer ones in doubling lengths, and each run to the end. @param {number} size */
+/**
+ * Every short run, longer ones in doubling lengths, and each run to the end.
+ * @param {number} size
+ */
 function windowsOf(size) {
   const windows = [];
   for (let start = 1; start < size; start++) {
@@ -102,7 +108,10 @@ function fisherTail(hits, size, allHits, total) {
   );
 }
 
-/** From the mean or above it. @param {number} first @param {number} last @param {(at: number) => number} logChance */
+/**
+ * From the mean or above it.
+ * @param {number} first @param {number} last @param {(at: number) => number} logChance
+ */
 function tail(first, last, logChance) {
   let total = 0;
   for (let at = first; at <= last; at++) {

@@ -44,7 +44,10 @@ export function tallyOf({ run, selection }, side, theme) {
   };
 }
 
-/** When some reviews' share grew by more than chance would give. @param {Selection} selection @param {number[]} reviews */
+/**
+ * When some reviews' share grew by more than chance would give.
+ * @param {Selection} selection @param {number[]} reviews
+ */
 export function riseOf({ scope }, reviews) {
   const { periods, totals, count } = scope.timeline();
   const hits = count(reviews);
@@ -59,7 +62,10 @@ export function riseOf({ scope }, reviews) {
   return { ...rise, first, last, lasting: !isOver };
 }
 
-/** The things that most reviews name in some opinions. @param {Run} run @param {number[]} opinions */
+/**
+ * The things that most reviews name in some opinions.
+ * @param {Run} run @param {number[]} opinions
+ */
 export function namedIn(run, opinions) {
   const { values, codes } = run.opinions.named;
   const [reviews, latest] = [new Int32Array(values.length), new Int32Array(values.length).fill(-1)];

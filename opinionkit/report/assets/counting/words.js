@@ -66,7 +66,8 @@ function bare(text) {
 function anyForm(letter) {
   if (letter === " ") return "\\s+";
   const forms = FORMS.get(letter);
-  return `${forms ? `[${letter}${forms}]` : letter.replace(/[$()*+.?[\\\]^{|}]/, "\\$&")}${ACCENTS}*`;
+  const any = forms ? `[${letter}${forms}]` : letter.replace(/[$()*+.?[\\\]^{|}]/, "\\$&");
+  return `${any}${ACCENTS}*`;
 }
 
 /** Whether a word may start or end here. @param {string} text @param {number} at */

@@ -34,8 +34,11 @@ const LABELS = 4;
 const STEPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1];
 const MOVES = new Map(Object.entries({ ArrowLeft: -1, ArrowRight: 1, Home: -1e9, End: 1e9 }));
 
-/** The share of the scope that some reviews are.
- * @param {Page} page @param {number[]} reviews @param {Pick<Series, "title" | "tone" | "changes" | "rise">} series */
+/**
+ * The share of the scope that some reviews are.
+ * @param {Page} page @param {number[]} reviews
+ * @param {Pick<Series, "title" | "tone" | "changes" | "rise">} series
+ */
 export function shareChart(page, reviews, series) {
   const { count, totals } = page.selection.scope.timeline();
   const points = count(reviews).map((hits, at) => ({
@@ -135,7 +138,10 @@ export function sparkline(page, reviews) {
   );
 }
 
-/** The part of some periods that the filters allow. @param {Page} page @param {Period} first @param {Period} last */
+/**
+ * The part of some periods that the filters allow.
+ * @param {Page} page @param {Period} first @param {Period} last
+ */
 export function within({ state }, first, last = first) {
   return {
     since: state.since > first.since ? state.since : first.since,

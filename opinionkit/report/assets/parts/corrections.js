@@ -27,7 +27,10 @@ export function correctionsOf(run, changed) {
   return {
     /** For each sentence that has one. */
     labels: () => labels,
-    /** A label that is given again is taken back. @param {number} sentence @param {string} polarity */
+    /**
+     * A label that is given again is taken back.
+     * @param {number} sentence @param {string} polarity
+     */
     toggle(sentence, polarity) {
       if (labels.get(sentence) === polarity) labels.delete(sentence);
       else labels.set(sentence, polarity);
@@ -55,8 +58,10 @@ export function saveButton({ run: { reviews, sentences }, corrections }) {
   );
 }
 
-/** A browser may deny a local file its storage. The labels then last until the page closes.
- * @param {() => void} use */
+/**
+ * A browser may deny a local file its storage. The labels then last until the page closes.
+ * @param {() => void} use
+ */
 function unlessForbidden(use) {
   try {
     use();

@@ -2,7 +2,8 @@
 
 /** @typedef {Node | string | false | null | undefined | Children} Child */
 /** @typedef {Child[]} Children */
-/** @typedef {Record<string, string | number | boolean | null | undefined | EventListener>} Attributes */
+/** @typedef {string | number | boolean | null | undefined | EventListener} Attribute */
+/** @typedef {Record<string, Attribute>} Attributes */
 
 const SVG = "http://www.w3.org/2000/svg";
 const SHAPES = new Set(["svg", "path", "rect"]);
@@ -29,8 +30,10 @@ export function h(selector, first, ...rest) {
   return /** @type {HTMLElement} */ (element);
 }
 
-/** Gives an element these children, keeping the nodes that it can, and with them the focus.
- * @param {Element} element @param {Children} children */
+/**
+ * Gives an element these children, keeping the nodes that it can, and with them the focus.
+ * @param {Element} element @param {Children} children
+ */
 export function redraw(element, ...children) {
   patchChildren(element, h("div", children));
 }
@@ -45,7 +48,10 @@ export function spoken(...children) {
   return h("span.spoken", children);
 }
 
-/** Without those that are absent. @param {Children} items @param {string} separator @returns {Children} */
+/**
+ * Without those that are absent.
+ * @param {Children} items @param {string} separator @returns {Children}
+ */
 export function separated(items, separator = " · ") {
   return items.filter(Boolean).map((item, at) => (at ? [separator, item] : item));
 }

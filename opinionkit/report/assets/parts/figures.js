@@ -19,7 +19,9 @@ export function link({ state }, changes, ...children) {
 /**
  * What a count in the page's rows stands for. Where those are a sample, the run's own total
  * replaces it if the page has that, and otherwise it is scaled up.
- * @param {Page} page @param {number} count @param {Changes} changes What leads to the counted. @param {Unit} unit
+ * @param {Page} page @param {number} count
+ * @param {Changes} changes What leads to the counted.
+ * @param {Unit} unit
  */
 export function amountOf(page, count, changes = {}, unit = "reviews") {
   const { run, state } = page;
@@ -31,7 +33,10 @@ export function amountOf(page, count, changes = {}, unit = "reviews") {
   return others.alert ? { value: count, exact: true } : estimateOf(page, count);
 }
 
-/** A search is not scaled up, since it says what it covers. @param {Page} page @param {number} count */
+/**
+ * A search is not scaled up, since it says what it covers.
+ * @param {Page} page @param {number} count
+ */
 export function estimateOf({ run, state }, count) {
   if (!run.totals || state.words) return { value: count, exact: true };
   const scaled = (count * run.totals.members) / run.reviews.size;
@@ -44,13 +49,19 @@ export function amount(...count) {
   return (exact ? "" : "≈") + grouped(value);
 }
 
-/** As "3 reviews". @param {Page} page @param {number} count @param {Changes} changes @param {Unit} unit */
+/**
+ * As "3 reviews".
+ * @param {Page} page @param {number} count @param {Changes} changes @param {Unit} unit
+ */
 export function amountWithUnit(page, count, changes = {}, unit = "reviews") {
   const written = amount(page, count, changes, unit);
   return `${written} ${written === "1" ? unit.slice(0, -1) : unit}`;
 }
 
-/** @param {string} kind Its classes. @param {{title: Child, tools?: Child}} head @param {Children} children */
+/**
+ * @param {string} kind Its classes. @param {{title: Child, tools?: Child}} head
+ * @param {Children} children
+ */
 export function section(kind, { title, tools }, ...children) {
   const heading = h("h2", { tabindex: -1 }, title);
   return h(`section.${kind}`, h("div.head", heading, h("div.tools", tools)), children);
@@ -67,8 +78,10 @@ export function symbol(sign, meaning) {
   return [h("span", { "aria-hidden": "true" }, sign), spoken(meaning)];
 }
 
-/** The first few of a list, and a link that shows the others or hides them again.
- * @template T @param {Page} page @param {string} name @param {T[]} items @param {number} few */
+/**
+ * The first few of a list, and a link that shows the others or hides them again.
+ * @template T @param {Page} page @param {string} name @param {T[]} items @param {number} few
+ */
 export function folded(page, name, items, few) {
   const open = page.state.expanded === name;
   const label = open ? "Show fewer" : `Show ${grouped(items.length - few)} more`;

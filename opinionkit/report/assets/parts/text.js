@@ -33,19 +33,28 @@ export function marked({ run, state }, sentence, opinions) {
   });
 }
 
-/** The words that name an opinion's target, and those that give it. @param {Run} run @param {number} opinion */
+/**
+ * The words that name an opinion's target, and those that give it.
+ * @param {Run} run @param {number} opinion
+ */
 export function wordsOf(run, opinion) {
   const text = run.sentences.text[run.opinions.sentence[opinion]];
   const [term, phrase] = marksOf(run, opinion).map(({ start, end }) => text.slice(start, end));
   return { term, phrase };
 }
 
-/** What a browser needs to show a review's script and direction. @param {Run} run @param {number} review */
+/**
+ * What a browser needs to show a review's script and direction.
+ * @param {Run} run @param {number} review
+ */
 export function scriptOf(run, review) {
   return { lang: valueAt(run.reviews.language, review), dir: "auto" };
 }
 
-/** A sentence that leads to its review. @param {Page} page @param {number} sentence @param {number[]} opinions */
+/**
+ * A sentence that leads to its review.
+ * @param {Page} page @param {number} sentence @param {number[]} opinions
+ */
 export function quotation(page, sentence, opinions) {
   const { run } = page;
   const words = link(page, opening(run, sentence), marked(page, sentence, opinions));
@@ -85,7 +94,10 @@ export function opening(run, sentence) {
   return { review: reviewKeys(run)[review], sentence: `${index}` };
 }
 
-/** Ids, so that an address outlives a new report. One that repeats gets a number. @param {Run} run */
+/**
+ * Ids, so that an address outlives a new report. One that repeats gets a number.
+ * @param {Run} run
+ */
 export function reviewKeys(run) {
   /** @type {Map<string, number>} */
   const seen = new Map();
@@ -100,8 +112,10 @@ export function reviewKeys(run) {
   return keys;
 }
 
-/** Of the term and of the phrase. Python counts code points, and JavaScript UTF-16 units.
- * @param {Run} run @param {number} opinion @returns {Mark[]} */
+/**
+ * Of the term and of the phrase. Python counts code points, and JavaScript UTF-16 units.
+ * @param {Run} run @param {number} opinion @returns {Mark[]}
+ */
 function marksOf({ sentences, opinions }, opinion) {
   const points = [...sentences.text[opinions.sentence[opinion]]];
   const units = (/** @type {number} */ offset) => points.slice(0, offset).join("").length;

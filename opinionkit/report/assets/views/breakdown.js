@@ -118,7 +118,10 @@ function sides(page, theme) {
   return h("p.switch", separated(links, ""));
 }
 
-/** Ranked by the low end of the share's interval, or the smallest groups would lead. @param {Page} page */
+/**
+ * Ranked by the low end of the share's interval, or the smallest groups would lead.
+ * @param {Page} page
+ */
 function byGroup(page) {
   const { run, state, selection } = page;
   const name = comparedBy(page);

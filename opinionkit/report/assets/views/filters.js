@@ -1,14 +1,12 @@
-// The controls that set filters, and the chips that show them and take them off.
+// The controls that set filters.
 
 import { periodOf, shifted } from "../counting/timeline.js";
-import { addressOf, filtersOf, go, NO_FILTER, stateOf, where } from "../data/state.js";
-import { byId, chosenIn, h, options, redraw, spoken } from "../parts/dom.js";
-import { link, symbol } from "../parts/figures.js";
+import { filtersOf, go, stateOf, where } from "../data/state.js";
+import { byId, chosenIn, h, options, redraw } from "../parts/dom.js";
 import { capital, columnName, spanName, valueName } from "../parts/format.js";
 
 /** @import { Run } from "../data/run.js" */
 /** @import { Changes, State } from "../data/state.js" */
-/** @import { Page } from "../main.js" */
 /** @typedef {{element: HTMLElement, show: (state: State) => void}} Control */
 /** @typedef {[value: string, label: string][]} Choices */
 
@@ -27,7 +25,10 @@ const POLARITY_NAMES = new Map(
 );
 const NATURAL = new Intl.Collator(undefined, { numeric: true });
 
-/** Builds the controls once, since they may be long. What it returns sets them to a state. @param {Run} run */
+/**
+ * Builds the controls once, since they may be long. What it returns sets them to a state.
+ * @param {Run} run
+ */
 export function mountFilters(run) {
   const days = run.reviews.date.values.slice(1);
   const [column, ...columns] = telling(run).map((name) => columnControl(run, name));
@@ -75,45 +76,6 @@ export function telling(run) {
     .map(([name]) => name);
 }
 
-/** @param {Page} page */
-export function chips(page) {
-  const { state } = page;
-  /** @type {[string, string, Changes][]} */
-  const filters = [
-    ...[...state.where].map(([name, values]) => {
-      const listed = values.map((value) => valueName(name, value)).join(", ");
-      return /** @type {[string, string, Changes]} */ ([
-        columnName(name),
-        listed,
-        where(state, name, []),
-      ]);
-    }),
-    [
-      "Period",
-      (state.since || state.until) && spanName(state.since, state.until),
-      { since: "", until: "" },
-    ],
-    ["Stars", state.stars.replace("-", "–"), { stars: "" }],
-    ["Words", state.words, { words: "" }],
-    ["Theme", state.theme, { theme: "" }],
-    ["Names", state.named, { named: "" }],
-    ["Polarity", state.polarity, { polarity: "" }],
-    ["Alert", state.alert, { alert: "" }],
-  ];
-  const set = filters.filter(([, value]) => value);
-  return [
-    set.map(([name, value, changes]) => {
-      const label = [
-        h("span.quiet", `${name}: `),
-        h("bdi", value),
-        h("span.cross", symbol("✕", ", remove")),
-      ];
-      return h("li", h("a.chip", { href: addressOf(state, changes) }, label));
-    }),
-    set.length > 1 && h("li.clear", link(page, NO_FILTER, "Clear all", spoken(" filters"))),
-  ];
-}
-
 /** @returns {Control} */
 function searchControl() {
   const input = /** @type {HTMLInputElement} */ (
@@ -148,7 +110,8 @@ function searchControl() {
 /**
  * It also shows a value that is not among its choices, as a link can give.
  * @param {string} label @param {Choices} choices
- * @param {(state: State) => [value: string, label: string]} read @param {(value: string) => Changes} changes
+ * @param {(state: State) => [value: string, label: string]} read
+ * @param {(value: string) => Changes} changes
  * @returns {Control}
  */
 function menu(label, choices, read, changes) {
@@ -195,7 +158,10 @@ function columnControl(run, name) {
   );
 }
 
-/** @param {string} name @param {string[]} values @param {(values: string[]) => Changes} choose @returns {Control} */
+/**
+ * @param {string} name @param {string[]} values @param {(values: string[]) => Changes} choose
+ * @returns {Control}
+ */
 function typedControl(name, values, choose) {
   const list = h("datalist", { id: `values-${encodeURIComponent(name)}` });
   const input = /** @type {HTMLInputElement} */ (
@@ -224,7 +190,10 @@ function typedControl(name, values, choose) {
   return { element: h("div", h("label", h("span", columnName(name)), input), list), show };
 }
 
-/** "Latest" counts back from the last review, since a report is read long after. @param {string[]} days */
+/**
+ * "Latest" counts back from the last review, since a report is read long after.
+ * @param {string[]} days
+ */
 function periodControl(days) {
   /** @type {Choices} */
   const recent = RECENT_DAYS.map((count) => [

@@ -66,8 +66,10 @@ export function review(page) {
   ];
 }
 
-/** Moving among a review's sentences leaves no trail in the history.
- * @param {Page} page @param {number} sentence @param {boolean} chosen */
+/**
+ * Moving among a review's sentences leaves no trail in the history.
+ * @param {Page} page @param {number} sentence @param {boolean} chosen
+ */
 function inReview(page, sentence, chosen) {
   const { run, state } = page;
   const href = addressOf(state, opening(run, sentence));

@@ -24,7 +24,10 @@ const TITLES = new Map(
 );
 const SIGNS = ["−", "•", "+"];
 
-/** The higher, the earlier. @type {Map<string, [string, (page: Page, sentence: number) => number]>} */
+/**
+ * The higher, the earlier.
+ * @type {Map<string, [string, (page: Page, sentence: number) => number]>}
+ */
 const ORDERS = new Map([
   ["", ["Clearest first", clarity]],
   ["newest", ["Newest first", dayOf]],
@@ -84,7 +87,8 @@ function titleOf({ state }) {
 function found(page, readable) {
   const { sentences, reviews } = page.selection;
   return [
-    `${amountWithUnit(page, sentences.length, {}, "sentences")} in ${amountWithUnit(page, reviews.length)}`,
+    amountWithUnit(page, sentences.length, {}, "sentences"),
+    ` in ${amountWithUnit(page, reviews.length)}`,
     readable < sentences.length &&
       h("span.quiet", `. This page has the text of ${grouped(readable)}.`),
   ];
@@ -114,7 +118,10 @@ function item(page, sentence) {
   );
 }
 
-/** Without sorting them all. @param {Page} page @param {number[]} sentences @param {number} count */
+/**
+ * Without sorting them all.
+ * @param {Page} page @param {number[]} sentences @param {number} count
+ */
 function first(page, sentences, count) {
   const score = ORDERS.get(page.state.order)?.[1] ?? clarity;
   const scores = new Float64Array(sentences).map((sentence) => score(page, sentence));

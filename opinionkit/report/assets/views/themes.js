@@ -170,7 +170,10 @@ function cost(page, { cost, changes }, costliest) {
   );
 }
 
-/** Only an alert, or a marked rise that lasts, gets a badge. @param {Page} page @param {Tally} tally */
+/**
+ * Only an alert, or a marked rise that lasts, gets a badge.
+ * @param {Page} page @param {Tally} tally
+ */
 function trend(page, { name, reviews, changes }) {
   const rise = riseOf(page.selection, reviews);
   const alerted = !rise?.lasting && page.run.alerts.some((it) => it.name === name);
