@@ -39,7 +39,10 @@ export function notes(page) {
     "Columns that differ in nearly every review, as names do, are not in this page: ",
     `${run.withheld.join(", ")}.`,
   ];
-  const mute = !run.themes.length && "No expert of this run found what an opinion is about.";
+  const mute =
+    run.reviews.size > 0 &&
+    !run.opinions.sign.length &&
+    "No expert of this run found what an opinion is about.";
   return [sampled, ...leftOut(page), mute, withheld, ...lacking].map((it) => it && h("li", it));
 }
 
