@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import io
 import random
 import re
 import shutil
@@ -128,7 +129,23 @@ def browser():
     if not (program := next(filter(None, map(shutil.which, names)), None)):
         pytest.skip("No Chromium is on the PATH.")
     with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+CAUGHT_TABLE = """(name) => new Promise((caught) => {
+    const real = URL.createObjectURL;
+    URL.createObjectURL = (blob) => (caught(blob.text()), "#");
+    HTMLAnchorElement.prototype.click = () => {};
+    [...document.querySelectorAll("button")].find((it) => it.textContent.includes(name)).click();
+    URL.createObjectURL = real;
+    delete HTMLAnchorElement.prototype.click;
+})"""
+SETTLED = """async () => {
+    do await new Promise((done) => setTimeout(done, 10));
+    while (document.querySelector("[aria-busy]") || window.drawn !== location.hash);
+}"""
+NOTE_DRAWING = """window.drawn = location.hash;
+    addEventListener("hashchange", () => setTimeout(() => (window.drawn = location.hash)))"""
 
 
 class Reader:
@@ -143,8 +160,7 @@ class Reader:
         return self.settle()
 
     def settle(self):
-        self.page.wait_for_selector("#view:not([aria-busy])", state="attached")
-        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        self.page.evaluate(SETTLED)
         return self
 
     def click(self, selector):
@@ -182,14 +198,17 @@ class Reader:
         return saving.value.path()
 
     def table(self, name):
-        with self.download(f"CSV of {name}").open(encoding="utf-8-sig", newline="") as file:
-            return list(csv.DictReader(file))
+        """What its button would save. A real download costs a second."""
+        text = self.page.evaluate(CAUGHT_TABLE, f"CSV of {name}")
+        return list(csv.DictReader(io.StringIO(text, newline="")))
 
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    """Starting a tab costs more than most tests do."""
-    return browser.new_page(offline=True)
+    """Starting a tab costs more than most tests do, and so does painting every pixel."""
+    page = browser.new_page(offline=True, device_scale_factor=0.25)
+    page.add_init_script(NOTE_DRAWING)
+    return page
 
 
 @pytest.fixture
@@ -206,7 +225,6 @@ def read(tab):
         files.append(path.as_uri())
         return Reader(tab, path).go()
 
-    tab.goto("about:blank")
     tab.set_viewport_size({"width": 1280, "height": 800})
     tab.emulate_media(media="null", color_scheme="light")
     tab.set_default_timeout(15_000)
@@ -221,3 +239,10 @@ def read(tab):
 @pytest.fixture
 def reader(read, hotels_report):
     return read(hotels_report)
+
+
+@pytest.fixture
+def afresh(reader):
+    """With no focus, scrolling or open filters left by another test."""
+    reader.page.reload()
+    return reader.settle()

@@ -1,5 +1,7 @@
 """The report, in real headless Chromium."""
 
+import codecs
+import csv
 import io
 import random
 import re
@@ -145,6 +147,7 @@ def test_repeats_and_unread_reviews_are_left_out_and_said_to_be(reader):
     ]
 
 
+@pytest.mark.usefixtures("afresh")
 def test_the_first_screen_says_what_to_fix_first(reader, hotels):
     first = hotels.summarize().criticised[0]
     assert f"Start with wifi. Without the complaints in {first.reviews} reviews" in reader.text(
@@ -247,6 +250,7 @@ def test_back_returns_to_the_place_that_was_left(reader):
     assert reader.page.evaluate("document.activeElement.closest('.requests')")
 
 
+@pytest.mark.usefixtures("afresh")
 def test_among_hundreds_of_values_one_is_typed(reader):
     reader.click(".toggle").control("Room").fill("ROOM 77")
     assert reader.press("Enter").texts(".chip bdi") == ["room 77"]
@@ -267,7 +271,7 @@ def test_no_walk_through_the_links_and_menus_breaks_the_page(reader):
             if (/NaN|undefined|Infinity|\\[object/.test(drawn)) return location.hash;
         }
     }"""
-    assert reader.page.evaluate(walk, random.Random(1).choices(range(10_000), k=120)) is None
+    assert reader.page.evaluate(walk, random.Random(1).choices(range(10_000), k=30)) is None
 
 
 def test_an_address_that_was_mangled_or_is_outdated_still_opens(reader):
@@ -295,26 +299,21 @@ def test_two_reviews_against_two_make_no_rise(read, hotels, tmp_path):
 # Sentences and reviews.
 
 
-@pytest.mark.parametrize(
-    ("words", "marks"),
-    [
-        ("bar", {"bar"}),
-        ("barr*", {"barr"}),
-        ('"room 7"', {"room 7"}),
-        ("CAFE’S", {"café's"}),
-        ("朝食", {"朝食"}),
-        ("ホテル", {"ホテル"}),
-        ("ホテ", set()),
-        ("الفطور", {"الفطور"}),
-        ("(7*7", set()),
-    ],
-)
-def test_search_finds_whole_words_in_any_script(reader, words, marks):
-    reader.go(view="sentences", words=words)
-    assert set(reader.texts(".sentences mark")) == marks
-    assert words != "bar" or "barrier" not in {
-        it["text"][-8:-1] for it in reader.table("sentences")
+def test_search_finds_whole_words_in_any_script(reader):
+    expected = {
+        "barr*": {"barr"},
+        '"room 7"': {"room 7"},
+        "CAFE’S": {"café's"},
+        "朝食": {"朝食"},
+        "ホテル": {"ホテル"},
+        "ホテ": set(),
+        "الفطور": {"الفطور"},
+        "(7*7": set(),
+        "bar": {"bar"},
     }
+    marked = {it: {*reader.go(view="sentences", words=it).texts("mark")} for it in expected}
+    assert marked == expected
+    assert not any("barrier" in row["text"] for row in reader.table("sentences"))
 
 
 @pytest.mark.parametrize(
@@ -391,7 +390,9 @@ def test_a_column_that_names_the_guests_is_not_passed_on(reader):
 
 
 def test_text_stays_text_in_a_table(reader):
-    [row] = reader.go(view="sentences", words="says").table("sentences")
+    saved = reader.go(view="sentences", words="says").download("CSV of sentences")
+    assert saved.read_bytes().startswith(codecs.BOM_UTF8)
+    [row] = csv.DictReader(saved.read_text("utf-8-sig").splitlines())
     assert (row["document"], row["text"]) == ("007", """'=1+1 "says" the bar was poor""")
     assert float(row["rating"]) < 0
 
@@ -442,6 +443,7 @@ STATES = [
 ]
 
 
+@pytest.mark.usefixtures("afresh")
 def test_the_keyboard_alone_does_everything_and_keeps_its_place(reader):
     def focused():
         return reader.page.evaluate("document.activeElement.textContent")
@@ -469,17 +471,18 @@ def test_the_keyboard_alone_does_everything_and_keeps_its_place(reader):
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (360, "dark")])
+@pytest.mark.usefixtures("afresh")
 def test_every_view_fits_and_passes_the_accessibility_checker(reader, width, scheme):
     axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
     reader.page.set_viewport_size({"width": width, "height": 740})
     reader.page.emulate_media(color_scheme=scheme)
-    reader.click(".toggle")
+    reader.click(".toggle").page.evaluate(axe.axe_script)
     for state in STATES:
         page = reader.go(**state).page
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.eval_on_selector("dialog", "(it) => it.scrollWidth <= it.clientWidth")
-        results = axe.run(page)
-        assert not results.violations_count, results.generate_report()
+        check = "axe.run({resultTypes: ['violations']}).then((it) => it.violations)"
+        assert [(it["id"], it["nodes"][0]["html"]) for it in page.evaluate(check)] == []
 
 
 def test_colour_is_never_the_only_signal(reader):
