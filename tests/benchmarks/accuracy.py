@@ -22,7 +22,7 @@ import opinionkit
 from opinionkit import Polarity
 from opinionkit_corpora import read_documents
 
-PRESETS = ("default", "fast", "neural", "embeddings", "classic", "paper")
+PRESETS = ("default", "fast", "neural", "embeddings", "multilingual", "classic", "paper")
 SYSTEMS = (*PRESETS, "vader", "nlptown")
 
 

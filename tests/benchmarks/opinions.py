@@ -39,19 +39,19 @@ UNTUNED = {
     "reviews/books": 300,
 }
 """No threshold was chosen on these."""
-SAMPLES = RATED | {APPS: 1200} | UNTUNED
+SAMPLES = RATED | {APPS: 1200, "languages/ja-hotels": 1500} | UNTUNED
 """How many reviews of each source."""
 WHOLES = {"hotel", "place", "course", "restaurant", "it", "they"}
 FEWEST_RATED = 30
 SETTINGS = {"compute.workers": 1}
 
 
-def fit(documents, themes=None, **more):
+def fit(documents, themes=None, preset="default"):
     """`themes` are given by their names alone."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "themes.toml")
         file.write_text("".join(f'["{name}"]\n' for name in themes or ()))
-        return opinionkit.fit(documents, overrides=SETTINGS, themes=themes and file, **more)
+        return opinionkit.fit(documents, preset, overrides=SETTINGS, themes=themes and file)
 
 
 def gold(name):
@@ -67,18 +67,26 @@ def as_sentences(items):
     ]
 
 
-@cache
-def sample(domain):
-    """Of the reviews that no network learned from: their rows, and documents that hold no more
-    than a user's would."""
+def learned(domain):
     labels = (line for file in LABELS.glob("*.jsonl") for line in file.read_text().splitlines())
-    learned = {it["id"] for it in map(json.loads, labels) if it["source"] == domain}
+    return {it["id"] for it in map(json.loads, labels) if it["source"] == domain}
+
+
+def unseen(domain):
+    """The reviews that no network learned from, in a fixed random order: their rows, and documents
+    that hold no more than a user's would."""
     path = data_folder() / f"{domain}.jsonl.gz"
     rows = {it["id"]: it for it in map(json.loads, gzip.decompress(path.read_bytes()).splitlines())}
-    unseen = [it for it in read_documents(path) if it.id not in learned and it.text.strip()]
-    random.Random(0).shuffle(documents := sorted(unseen, key=lambda it: it.id))
-    documents = [replace(it, metadata={}) for it in documents[: SAMPLES[domain]]]
-    return [rows[it.id] for it in documents], documents
+    left_out = learned(domain)
+    documents = [it for it in read_documents(path) if it.id not in left_out and it.text.strip()]
+    documents.sort(key=lambda it: it.id)
+    random.Random(0).shuffle(documents)
+    return [rows[it.id] for it in documents], [replace(it, metadata={}) for it in documents]
+
+
+@cache
+def sample(domain):
+    return tuple(it[: SAMPLES[domain]] for it in unseen(domain))
 
 
 @cache
@@ -96,9 +104,10 @@ def print_scores(title, rows):
     )
 
 
-def target_scores(name):
+def target_scores(name, preset="default"):
     items, right, given, wanted = gold(name), 0, 0, 0
-    for item, sentence in zip(items, fit(as_sentences(items)).sentences(), strict=True):
+    run = fit(as_sentences(items), preset=preset)
+    for item, sentence in zip(items, run.sentences(), strict=True):
         marked = {
             (it["start"], it["end"], it["polarity"])
             for it in item["aspects"]
@@ -124,10 +133,8 @@ def targets():
     print_scores("Targets with polarity", rows | {"mean": np.mean([*rows.values()], axis=0)})
 
 
-def theme_scores(items):
-    run = fit(
-        [Document(it["id"], it["text"]) for it in items], ["food", "service", "ambiance", "noise"]
-    )
+def theme_scores(items, names, preset="default"):
+    run = fit([Document(it["id"], it["text"]) for it in items], names, preset)
     right = given = wanted = 0
     for item, (_, sentences) in zip(items, run.by_document(), strict=True):
         known = {*(it["category"] for it in item["aspects"]), *item.get("absent", ())}
@@ -139,7 +146,8 @@ def theme_scores(items):
 
 
 def themes():
-    print_scores("Themes by name alone", {"cebab.dev": theme_scores(gold("cebab.dev"))})
+    found = theme_scores(gold("cebab.dev"), ["food", "service", "ambiance", "noise"])
+    print_scores("Themes by name alone", {"cebab.dev": found})
 
 
 def partial_correlation(first, second, given):
@@ -149,12 +157,12 @@ def partial_correlation(first, second, given):
     return float(np.corrcoef(*rests)[0, 1])
 
 
-def correlations(domain):
+def correlations(domain, preset):
     rows, documents = sample(domain)
     columns = sorted({key for row in rows for key in row if key.startswith("rating_")})
     names = {key.removeprefix("rating_").replace("_", " "): key for key in columns}
     triples = defaultdict(list)
-    for row, (_, sentences) in zip(rows, fit(documents, names).by_document(), strict=True):
+    for row, (_, sentences) in zip(rows, fit(documents, names, preset).by_document(), strict=True):
         for name, column in names.items():
             own = [it.rating for each in sentences for it in each.opinions if it.theme == name]
             if own and row.get(column):
@@ -166,8 +174,8 @@ def correlations(domain):
     }
 
 
-def ratings():
-    found = {name: it for domain in RATED for name, it in correlations(domain).items()}
+def ratings(domains=RATED, preset="default"):
+    found = {name: it for each in domains for name, it in correlations(each, preset).items()}
     rows = [[name, str(count), f"{value:.2f}"] for name, (count, value) in found.items()]
     mean = np.mean([value for _, value in found.values()])
     print_table(

@@ -22,8 +22,8 @@ import opinionkit
 from opinionkit_corpora import read_documents, write_documents
 
 REVIEWS = {"classic": 1600, "default": 1600, "fast": 12_000, "vader": 12_000}
-REVIEWS |= {"neural": 100, "nlptown": 50}
-AGAINST = {"default": "classic", "fast": "vader", "neural": "nlptown"}
+REVIEWS |= {"multilingual": 600, "neural": 100, "nlptown": 50}
+AGAINST = {"default": "classic", "fast": "vader", "multilingual": "nlptown", "neural": "nlptown"}
 OPINIONKIT = [sys.executable, "-m", "opinionkit"]
 
 
