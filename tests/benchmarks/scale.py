@@ -37,19 +37,26 @@ GB = 1e9
 
 class Usage(NamedTuple):
     seconds: float
+    processor: float
+    """Its seconds of processor time, which other work on the machine moves less."""
     memory: float
     """The peak of the resident GB of all its processes together."""
+
+
+def children_seconds():
+    return os.times().children_user + os.times().children_system
 
 
 def watch(*arguments):
     """Run a command, and look at it and its workers ten times a second."""
     command, start = [sys.executable, "-m", "opinionkit", *map(str, arguments)], time.perf_counter()
     main, memory = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), 0
+    before = children_seconds()
     while True:
         with suppress(psutil.TimeoutExpired):
             if main.wait(0.1):
                 raise subprocess.CalledProcessError(main.returncode, command)
-            return Usage(time.perf_counter() - start, memory)
+            return Usage(time.perf_counter() - start, children_seconds() - before, memory)
         with suppress(psutil.NoSuchProcess):
             family = [main, *main.children(recursive=True)]
             memory = max(memory, sum(it.memory_info().rss for it in family) / GB)
@@ -113,7 +120,8 @@ def measure(scratch, count):
     yield (
         f"Time for them ({header['sentences']:,} sentences), against a tenth",
         "at most 11 times",
-        f"{large.seconds:.0f} s against {small.seconds:.0f} s: {longer:.1f} times",
+        f"{large.seconds:.0f} s against {small.seconds:.0f} s: {longer:.1f} times "
+        f"({large.processor / small.processor:.1f} in processor time, {large.processor:.0f} s)",
         longer <= 11,
     )
     for command, *flags in (
