@@ -31,11 +31,13 @@ _WHOLE_SHARE = 0.2
 
 
 def discover(scores: Scores, filer: Filer) -> tuple[Theme, ...]:
-    opinions = scores.opinions
+    read = [filer.language.reads(document.language) for document in scores.documents]
+    counted = np.repeat(read, scores.sentence_counts)[scores.opinions.rows["sentence"]]
+    opinions = scores.opinions.take(counted)
     if not len(opinions.rows):
         return (Theme(OVERALL),)
     if not filer.by_meaning:
-        return _by_words(opinions, scores.terms(), filer)
+        return _by_words(opinions, [*compress(scores.terms(), counted)], filer)
     sample = opinions.take(slice(None, None, len(opinions.rows) // _SAMPLE + 1))
     products = {document.product.lower() for document in scores.documents if document.product}
     return _by_meaning(sample, _names(sample, products, filer), filer)

@@ -195,6 +195,15 @@ def test_a_fit_warns_too(caplog):
     assert "6 of 6 reviews" in caplog.text
 
 
+def test_a_review_that_is_not_read_makes_no_theme():
+    def themes(language):
+        texts = {"The battery is terrible.": "en", "The breakfast was terrible.": language}
+        documents = [Document(text, text, language=code) for text, code in texts.items()]
+        return [it.name for it in opinionkit.fit(documents, "fast").themes()]
+
+    assert len(themes("en")) == len(themes("fr")) + 1
+
+
 def test_a_third_partys_language_needs_only_files(tmp_path):
     english = load_language("en")
     (language := tmp_path / "pirate.toml").write_text(
