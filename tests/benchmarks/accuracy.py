@@ -1,9 +1,10 @@
 """The presets beside their peers, by the protocol of docs/accuracy.md.
 
-Usage: OPINIONKIT_DATA=FOLDER python tests/benchmarks/accuracy.py [SYSTEM...]
+Usage: OPINIONKIT_DATA=FOLDER python tests/benchmarks/accuracy.py [SYSTEM...] [--reviews N]
 """
 
 import argparse
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -30,12 +31,12 @@ def texts_of(documents):
     return [it.text[span.start : span.end] for it in documents for span in it.sentences]
 
 
-def results_of(name, gold):
+def results_of(name, gold, corpus):
     """The polarities of the gold with its stars, their probabilities, and a way to rate more."""
     if name not in PRESETS:
         judge = peer(name)
         return judge(texts_of(gold))[1], None, lambda documents: judge(texts_of(documents))
-    run = opinionkit.fit(unlabelled(gold), name, train=standard_corpus())
+    run = opinionkit.fit(unlabelled(gold), name, train=corpus)
 
     def rate(documents):
         results = run.model.predict(unlabelled(documents))
@@ -59,11 +60,11 @@ def calibration_error(gold, results):
     return np.abs(gaps).sum() / len(right)
 
 
-def row(name, gold, strength, rounds):
+def row(name, gold, corpus, strength, rounds):
     def scores(polarities):
         return opinionkit.score(gold, polarities=polarities, domains=TEST_DOMAINS)
 
-    polarities, results, rate = results_of(name, gold)
+    polarities, results, rate = results_of(name, gold, corpus)
     starred, starless = scores(polarities), [replace(it, rating=None, polarity=None) for it in gold]
     general = None
     if name in PRESETS and name not in ("paper", "neural", "embeddings"):
@@ -84,13 +85,17 @@ def row(name, gold, strength, rounds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("systems", nargs="*", default=SYSTEMS, help=", ".join(SYSTEMS))
+    parser.add_argument("--reviews", type=int, help="learn from only so many of the corpus")
+    arguments, corpus = parser.parse_args(), standard_corpus()
+    if arguments.reviews:
+        corpus = random.Random(0).sample(list(read_documents(corpus)), arguments.reviews)
     gold = list(read_documents(data_folder() / "gold" / "finegrained.txt"))
     strength = list(read_documents(data_folder() / "gold" / "amazon-strength.tsv"))
     rounds = [gold_set(f"dynasent-r{number}.dev") for number in (1, 2)]
     header = ["Accuracy", "With no fit", "With no stars", "Contrary F1", "Strength"]
     print_table(
         ["System", *header, "DynaSent 1", "DynaSent 2", "Calibration error"],
-        (row(name, gold, strength, rounds) for name in parser.parse_args().systems),
+        (row(name, gold, corpus, strength, rounds) for name in arguments.systems),
     )
 
 
