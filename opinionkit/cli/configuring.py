@@ -16,7 +16,7 @@ Preset = Annotated[
     typer.Option(
         "--preset",
         metavar="NAME",
-        help="default, fast, neural, embeddings, classic, paper or chinese.",
+        help="default, fast, multilingual, neural, embeddings, classic, paper or chinese.",
     ),
 ]
 ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="A TOML config.")]

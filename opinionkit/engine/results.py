@@ -50,7 +50,7 @@ class _Values(NamedTuple):
 
 
 class SentenceResult(_Values):
-    """One line of `sentences.jsonl`. It unpacks into ten values, without the three below."""
+    """One line of `sentences.jsonl`. It unpacks into its first ten values."""
 
     language: str | None = None
     """The ISO 639-1 code of its review."""

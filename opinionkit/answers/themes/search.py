@@ -21,8 +21,9 @@ from opinionkit.text.vocabulary import Vocabulary
 MAX_QUESTION_LENGTH = 500
 _RELATED, _SYNONYM = 0.45, 0.7
 """Cosines between two names."""
-_WORD = re.compile(r"\w+")
-_SPACED = r"[^\W\u2e80-\u9fff]"
+_WORD = re.compile(r"[\w\u0300-\u036f\u0900-\u0963\u0980-\u0eff]+")
+"""With accents, and the vowel signs of India's scripts and of Thai."""
+_SPACED = r"[^\W\u0e00-\u0eff\u2e80-\u9fff]"
 """A letter of a script that puts spaces between its words."""
 
 

@@ -44,7 +44,7 @@ class Encoder(Expert):
         """Where `other` ends: how far mild remarks, wishes and telling facts count as opinions."""
         request_threshold: float = Field(0.15, gt=0, lt=1)
         """From what probability a sentence counts as a request."""
-        pretrained: str = ""
+        pretrained: Path | None = None
         """The folder of a copy of the adapted model, in place of the download."""
 
     options: Options
@@ -134,10 +134,10 @@ class Encoder(Expert):
         graph = FOLDER / f"{self.options.network}.onnx"
         if self.options.network not in _ADAPTED:
             return graph, FOLDER / "tokenizer.json"
-        own = _ADAPTED[self.options.network]
-        find = partial(
-            model_file, self.options.pretrained or own, may_download=not self.options.pretrained
-        )
+        copy = self.options.pretrained
+        if copy and not copy.is_dir():
+            raise PluginError(f"`pretrained` must be a folder, and {copy} is none.")
+        find = partial(model_file, str(copy or _ADAPTED[self.options.network]), may_download=True)
         return graph, find("tokenizer.json"), find("model.safetensors")
 
 
