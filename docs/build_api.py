@@ -15,8 +15,10 @@ MISSING = "(undocumented)"
 _HEAD = """# API reference
 
 Every public name, with the first paragraph of its docstring. Python's `help()` shows the rest, and
-the types. `python docs/build_api.py` writes this page.
+the types. `**filters` are the keywords that [choose reviews](running.md#choose-reviews).
+`python docs/build_api.py` writes this page.
 """
+_FILTERS = "product=None, topic=None, where=None, since=None, until=None"
 _EXPLAINED_IN = {
     "Document": "formats.md#the-native-format",
     "Expert": "plugins.md#what-they-share",
@@ -115,6 +117,8 @@ def _signature(name: str, node: ast.stmt) -> str:
         if isinstance(parameter, ast.arg):
             parameter.annotation = None
     parameters = re.sub(r"^(self|cls)\b(, )?", "", ast.unparse(node.args))
+    if _FILTERS in parameters:
+        parameters = parameters.replace(f", {_FILTERS}", "").removesuffix(", *") + ", **filters"
     result = ast.unparse(node.returns).replace("'", "") if node.returns else ""
     has_entry = any(word in _public_names() for word in re.findall(r"\w+", result))
     return f"{name}({parameters})" + f" -> {result}" * has_entry

@@ -5,7 +5,10 @@ from difflib import get_close_matches
 
 
 class CorpusError(Exception):
-    """Input that cannot be read. The message gives the file, the line and the remedy."""
+    """Input that cannot be read.
+
+    The message gives the file, the line and the remedy.
+    """
 
 
 class BadRecordError(Exception):

@@ -18,7 +18,10 @@ _BUNDLED = "opinionkit_corpora.readers"
 
 
 class Reader(ABC):
-    """Turns one file into records. Register a subclass in the `opinionkit` entry-point group."""
+    """Turns one file into records.
+
+    Register a subclass in the `opinionkit` entry-point group.
+    """
 
     name: ClassVar[str]
     suffixes: ClassVar[tuple[str, ...]] = ()

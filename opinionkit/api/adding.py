@@ -34,7 +34,10 @@ class Added:
     batch: int | None
     """The new reviews' value in the column `batch`."""
     redrawn: bool
-    """Whether the report was. That of a large run is not, since its time follows all reviews."""
+    """Whether the report was drawn anew.
+
+    That of a large run is not, since the time to draw it grows with all the reviews.
+    """
     notes: list[str]
     """On new reviews that do not count in answers."""
 

@@ -37,7 +37,9 @@ class Model:
         return self._fitted.config
 
     def predict(self, texts: Texts) -> Records[SentenceResult]:
-        """Rate every sentence. A document's stars are used if it has them; gold labels never.
+        """Rate every sentence.
+
+        A document's stars are used if it has them; gold labels never.
 
         `texts` may also be a pandas frame of reviews, or a series of texts. The list that
         it returns has `to_frame`.

@@ -79,7 +79,7 @@ class Run:
 
     @cached_property
     def documents(self) -> Sequence[Document]:
-        """The reviews that were rated, in input order. `by_document` does not hold them all."""
+        """The reviews that were rated, in input order. All are held in memory."""
         return self._tables.documents(range(self._tables.reviews))
 
     def sentences(self) -> Iterator[SentenceResult]:

@@ -51,7 +51,10 @@ class Header(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Sentence:
-    """A sequence of tokens. It carries neither stars nor gold labels, so neither can leak."""
+    """A sequence of tokens.
+
+    It carries neither stars nor gold labels, so neither can leak.
+    """
 
     text: str
     tokens: tuple[Token, ...] = field(repr=False)

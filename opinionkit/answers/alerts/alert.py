@@ -54,7 +54,7 @@ class Alert:
 
 @dataclass(frozen=True)
 class Alerts(Tabular):
-    """What is new or rising. Get one from `Run.alerts`."""
+    """What is new or rising."""
 
     latest: int
     """With `earlier`, how many reviews were searched."""

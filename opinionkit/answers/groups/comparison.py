@@ -59,7 +59,7 @@ class ThemeRow:
 
 @dataclass(frozen=True)
 class Comparison(Tabular):
-    """Themes against groups. Get one from `Run.compare`."""
+    """Themes against groups."""
 
     by: str
     reviews: int

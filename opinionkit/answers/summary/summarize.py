@@ -21,7 +21,7 @@ _WHOLES = 3
 
 @dataclass(frozen=True)
 class Summary(Tabular):
-    """What reviews criticise and praise. Get one from `Run.summarize`."""
+    """What reviews criticise and praise."""
 
     product: str | None
     topic: str | None
@@ -42,7 +42,6 @@ class Summary(Tabular):
     duplicates: int = 0
     """How many more reviews repeat another word for word, and are not counted."""
     where: dict[str, list[str]] = field(default_factory=dict)
-    """With `since` and `until`, which reviews it is about."""
     since: datetime.date | None = None
     until: datetime.date | None = None
     net_score: NetScore | None = None
@@ -69,7 +68,6 @@ class Answer(Tabular):
     criticised: AspectOpinion
     notes: list[str]
     where: dict[str, list[str]] = field(default_factory=dict)
-    """With `since` and `until`, which reviews it is about."""
     since: datetime.date | None = None
     until: datetime.date | None = None
 

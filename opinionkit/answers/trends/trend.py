@@ -89,7 +89,7 @@ class Rise:
 
 @dataclass(frozen=True)
 class Trend(Tabular):
-    """Opinion over time. Get one from `Run.track`."""
+    """Opinion over time."""
 
     product: str | None
     topic: str | None
@@ -103,7 +103,6 @@ class Trend(Tabular):
     notes: list[str]
     """What the run lacks for a full answer."""
     where: dict[str, list[str]] = field(default_factory=dict)
-    """With `since` and `until`, which reviews it is about."""
     since: datetime.date | None = None
     until: datetime.date | None = None
 

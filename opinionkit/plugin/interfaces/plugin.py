@@ -17,7 +17,10 @@ from opinionkit_corpora import Polarity
 
 
 class Options(BaseModel):
-    """The base of a plugin's options. A field's docstring is its help text."""
+    """The base of a plugin's options.
+
+    A field's docstring is its help text.
+    """
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
