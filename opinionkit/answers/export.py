@@ -1,10 +1,12 @@
 """A run's tables as other tools want them: tidy, typed, and with the user's own columns."""
 
+from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
 import pyarrow as pa
 
 from opinionkit.base.errors import OpinionKitError, suggest
+from opinionkit.base.table_files import column_names
 from opinionkit.base.tabular import Grid
 from opinionkit.store.scope import Scope
 
@@ -62,6 +64,16 @@ _KINDS = {
 }
 """The first that all of a column's values fit. Text stays text where a number would lose something,
 as of the code 007 or the version 4.10."""
+
+
+def check_replaceable(path: Path) -> None:
+    """No list of a run's inputs would do: they are added later, moved, or come as documents."""
+    names = column_names(path) if path.is_file() else []
+    if names is None or (names and not {"document", *_OF_THE_REVIEW} <= {*map(str, names)}):
+        raise OpinionKitError(
+            f"{path} exists and is not an earlier export, so it may hold reviews or somebody's "
+            "work. Choose another name, or remove it."
+        )
 
 
 def count_rows(scope: Scope, table: TableName) -> int:

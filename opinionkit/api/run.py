@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack, overload
 
 from opinionkit.answers.alerts.alert import Alerts, alerts
 from opinionkit.answers.explanation.explain import Explanation, explain_scores, scores_of
-from opinionkit.answers.export import TableName, count_rows, exported, overview
+from opinionkit.answers.export import TableName, check_replaceable, count_rows, exported, overview
 from opinionkit.answers.groups.comparison import Comparison, compare
 from opinionkit.answers.summary.summarize import Answer, Summary, answer, summarize
 from opinionkit.answers.themes.listing import ThemeOverview, list_themes
@@ -297,6 +297,7 @@ class Run:
     ) -> int:
         """Write `documents`, `sentences` or `opinions` in the suffix's format. Count the rows."""
         check_output(output, [it.path for it in self.config.corpora if Path(it.path).exists()])
+        check_replaceable(Path(output))
         scope = self._scope(**filters)
         write_batches(exported(scope, table), count := count_rows(scope, table), output)
         return count

@@ -6,13 +6,15 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from opinionkit.base.errors import OpinionKitError
-from opinionkit_corpora import atomic_output, spreadsheet_safe
+from opinionkit.base.folders import DAMAGE
+from opinionkit_corpora import atomic_output, compression, spreadsheet_safe
 from opinionkit_corpora.output import atomic_bytes, format_suffix
 
 log = logging.getLogger(__name__)
@@ -22,7 +24,7 @@ Row: TypeAlias = Mapping[str, Any]
 _MAX_SHEET_ROWS, _MAX_CELL_LENGTH = 1_048_575, 32_767
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[\dA-Fa-f]{4}_)")
 """What a workbook spells as `_xHHHH_`, and text that would be taken for such a spelling."""
-_BATCH = 10_000
+_BATCH, _MAX_LINE_BYTES = 10_000, 1 << 26
 
 
 def write_table(
@@ -71,6 +73,30 @@ def table_suffix(path: str | os.PathLike[str]) -> str | None:
     if suffix in (".xlsx", ".parquet") and Path(path).suffix.lower() != suffix:
         raise OpinionKitError(f"{path}: this format is compressed already. End it in {suffix}.")
     return suffix if suffix in _WRITERS else None
+
+
+def column_names(path: str | os.PathLike[str]) -> list[object] | None:
+    """Of a table as it is written here, with none for an empty file. None for any other file."""
+    from pyarrow.parquet import read_schema
+
+    suffix = table_suffix(path)
+    with suppress(*DAMAGE, *compression.ERRORS, csv.Error, SyntaxError), ExitStack() as stack:
+        file = stack.enter_context(Path(path).open("rb"))
+        if not compression.decompressed(file, stack).read(1):
+            return []
+        file.seek(0)
+        if suffix == ".parquet":
+            return list(read_schema(file).names)
+        if suffix == ".xlsx":
+            from openpyxl import load_workbook
+
+            book = stack.enter_context(closing(load_workbook(file, read_only=True)))
+            return list(next(book.worksheets[0].values, ())) or None
+        line = compression.decompressed(file, stack).readline(_MAX_LINE_BYTES).decode("utf-8-sig")
+        if suffix == ".jsonl":
+            return list(json.loads(line)) or None
+        return list(next(csv.reader([line], delimiter="\t" if suffix == ".tsv" else ","))) or None
+    return None
 
 
 def _cells(rows: Iterable[Row], columns: list[str]) -> Iterator[list[Any]]:

@@ -125,6 +125,22 @@ def test_neither_the_input_nor_a_part_of_the_run_is_replaced(cli, tmp_path):
     assert "part of a run" in cli("export", folder, "--output", folder / "sentences.jsonl").stderr
 
 
+@pytest.mark.parametrize("suffix", [*READERS, ".tsv.gz"])
+def test_only_an_earlier_export_is_replaced(run, tmp_path, suffix):
+    path = tmp_path / f"week{suffix}"
+    table_files.write_table([{"text": "Superb.", "review_number": 1}], path)
+    for content in (path.read_bytes(), b"PK\x03\x04\xff junk"):
+        path.write_bytes(content)
+        with pytest.raises(OpinionKitError, match="is not an earlier export"):
+            run.export(path)
+        assert path.read_bytes() == content
+
+    path.write_bytes(b"")
+    run.export(path, "opinions")
+    run.export(path, "opinions", where={"id": "c"})  # It has no rows.
+    assert run.export(path, "documents") == len(REVIEWS)
+
+
 def test_each_answer_is_a_frame_and_a_table(sample_run):
     answers = {
         "impact": sample_run.summarize(),
