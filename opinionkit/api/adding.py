@@ -20,6 +20,7 @@ from opinionkit_corpora import Document
 
 _LOOKED_UP = 10_000
 """Reviews at a time."""
+_WATCHED = "rating", "recommendation", "date", "product"
 _REDRAWN, _REDRAWN_PER_NEW = 20_000, 4
 """The report is drawn anew for a run of so many reviews in all, or for each new one."""
 
@@ -39,7 +40,7 @@ class Added:
     That of a large run is not, since the time to draw it grows with all the reviews.
     """
     notes: list[str]
-    """On new reviews that do not count in answers."""
+    """On new reviews that do not count in answers, or lack what earlier ones have."""
 
 
 class Newcomers:
@@ -105,8 +106,24 @@ def add(
     if grown is tables:
         return tables, Added(0, newcomers.skipped, None, False, [])
     notes = Scope(grown).narrowed("review >= $first", first=tables.reviews).notes
+    notes += _lost_fields(grown, tables.reviews)
     new = grown.reviews - tables.reviews
     return grown, Added(new, newcomers.skipped, grown.batch, redraws(grown), notes)
+
+
+def _lost_fields(grown: Tables, first: int) -> Iterator[str]:
+    """A column was renamed, or a few rows did not show its role or scale as the first file did."""
+    counts = ", ".join(f"count({it})" for it in _WATCHED)
+    sql = f"SELECT {counts} FROM run.documents WHERE review >= $first AND review < $stop"
+    session, start = grown.session(), max(first - _LOOKED_UP, 0)
+    [old] = session.rows(sql, first=start, stop=first)
+    [new] = session.rows(sql, first=first, stop=grown.reviews)
+    for field, before, now in zip(_WATCHED, old, new, strict=True):
+        if not now and 2 * before > first - start:
+            yield (
+                f"No new review has a {field}, though most before them do. If their file has one, "
+                f"it was misread: next time give --column {field}=NAME."
+            )
 
 
 def _themes(tables: Tables) -> tuple[Theme, ...]:

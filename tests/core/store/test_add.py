@@ -60,6 +60,7 @@ def test_new_reviews_count_and_earlier_results_stay(request, fixture, contents):
     assert "scores.npz" not in after
     assert complaints(run) == complaints(old) + 1
     assert run.groups("shop") == {"A": 1}
+    assert [it.split(",")[0] for it in added.notes] == ["No new review has a date"]
     assert run.summarize(where={"batch": 0}).criticised[0].reviews > 1
     assert run.explain("n1")[0].sentence == last
 
