@@ -40,7 +40,11 @@ def read_corpora(config: Config, train: bool) -> list[Document]:
 
 def read_as_before(config: Config, given: Mapping[str, Any], source: object) -> dict[str, Any]:
     """The `given` options, over those that the run read a file of this kind with."""
-    kind = format_suffix(source) if isinstance(source, str | os.PathLike) else None
-    alike = (it for it in config.corpora if not it.train and format_suffix(it.path) == kind)
-    earlier = next((it.options for it in alike), {})
+    if not isinstance(source, str | os.PathLike):
+        return dict(given)
+    kind = format_suffix(source)
+    kinds = {format_suffix(it.path): it.options for it in reversed(config.corpora) if not it.train}
+    # A folder, a pipe or a glob like `exports/*` has no suffix, and may hold any kind.
+    unknown = kinds.get("", {}) if kind else next(reversed(kinds.values()), {})
+    earlier = kinds.get(kind, unknown)
     return {name: earlier[name] for name in _LASTING if name in earlier} | dict(given)

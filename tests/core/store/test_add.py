@@ -77,14 +77,19 @@ def test_an_old_runs_nouns_take_new_opinions_by_their_targets_alone(old_run, pla
     assert ([it.aspect for it in summary.criticised], summary.wholes) == (["battery"], ["tablet"])
 
 
-def test_the_command_skips_what_it_has_and_reads_as_the_run_did(cli, tmp_path, plain_page):
-    source, folder = tmp_path / "export.csv", tmp_path / "run"
+@pytest.mark.parametrize(("ran", "added"), [("export.csv",) * 2, ("", "export.csv"), ("*.csv", "")])
+def test_the_command_skips_what_it_has_and_reads_as_the_run_did(
+    cli, tmp_path, plain_page, ran, added
+):
+    source, folder = tmp_path / "in" / "export.csv", tmp_path / "run"
+    source.parent.mkdir()
+    ran, added = source.parent / ran, source.parent / added
     rows = ["Great!,5", "It broke.,1"]
     source.write_text("\n".join(["text,q7", *rows]))
-    cli("run", source, "--preset", "fast", "--column", "rating=q7", "--out", folder)
+    cli("run", ran, "--preset", "fast", "--column", "rating=q7", "--out", folder)
     source.write_text("\n".join(["text,q7", "Awful lid.,2", "Great!,5", *rows]))
 
-    first, second = (cli("add", folder, source, source).stdout for _ in range(2))
+    first, second = (cli("add", folder, added, added).stdout for _ in range(2))
 
     assert f"Added 2 reviews to {folder} as batch 1, and skipped 6 " in first
     assert f"Added 0 reviews to {folder}, and skipped 8 " in second
