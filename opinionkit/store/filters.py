@@ -121,8 +121,10 @@ def _known(tables: Tables, column: Column, value: object) -> list[str]:
     if not typed or session.rows(exact, typed=typed):
         return [typed]
     plain = _plain(column, typed)
+    # A month or a year stands for all its days, whose spellings sort as they do.
+    last = str(_day(typed, "until")) if column.name == "date" else plain
     values = session.blocks(f"SELECT DISTINCT {column.sql} FROM run.documents")
-    if alike := [it for block in values for (it,) in block if it and folded(it.strip()) == plain]:
+    if alike := [it for block in values for (it,) in block if it and plain <= folded(it) <= last]:
         return sorted(alike)
     if not (known := _commonest(tables, column, _SEARCHED)):
         raise OpinionKitError(missing(column.name))

@@ -51,6 +51,7 @@ def flown(folder):
         ({"where": {"row": 1}}, 12),
         ({"where": {"rating": "5.0"}}, 12),
         ({"where": {"date": "28 March 2024"}}, 1),
+        ({"where": {"date": "2024-03"}}, 2),
         ({"where": {"metadata.date": "soon"}}, 1),
         ({"where": {HOSTILE: HOSTILE}}, 1),
         ({"since": "2024-11"}, 4),
