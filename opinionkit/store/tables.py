@@ -17,6 +17,7 @@ from opinionkit.store.manifest import Manifest, Seal
 from opinionkit.store.scores import read_documents, read_scores
 from opinionkit.text.language import Language
 from opinionkit_corpora import Document
+from opinionkit_corpora.values.folding import folded
 
 SCALES = ("rating", "recommendation")
 _ROLES = {
@@ -120,4 +121,4 @@ class Tables:
 
 
 def _spelling(name: str) -> str:
-    return re.sub(r"[\s_-]+", "", name.casefold())
+    return re.sub(r"[\s_-]+", "", folded(name))

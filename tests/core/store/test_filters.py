@@ -44,7 +44,7 @@ def flown(folder):
     ("filters", "count"),
     [
         ({"where": {"Cabin Type": "Economy"}}, 12),
-        ({"where": {"cabin_type": " premiere"}}, 6),
+        ({"where": {"cabin_typé": " premiere"}}, 6),
         ({"where": {"cabintype": ["economy", "Première"], "delayed": True}}, 4),
         ({"where": {"Cabin Type": "", "language": "English"}}, 7),
         ({"where": {"version": "4.10"}}, 8),
