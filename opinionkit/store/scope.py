@@ -25,6 +25,7 @@ SHUFFLED = "(review::BIGINT * 2654435761 % 4294967296 / 4294967296)"
 """For each review a number from 0 to 1, spread evenly, and the same each time."""
 WORDING = "coalesce(wording, -1 - review)"
 """The same for reviews that repeat each other word for word."""
+_SPELLINGS = 3
 _NARROW = "review, date, sign, rating, product, wording"
 _VIEWS = f"""
 CREATE VIEW members AS SELECT review, excluded FROM passing;
@@ -95,6 +96,7 @@ class Scope:
             notes.append(f"Reviews that repeat another word for word, and count once: {repeats:,}.")
         if self.unread:
             notes.append(self.unread)
+        notes += self._other_spellings()
         if self.filter.since or self.filter.until:
             sql, parameters = _all_of(Filter(self.filter.where).conditions(self.tables))
             sql = f"SELECT count(*) FROM run.documents WHERE date IS NULL AND {sql}"
@@ -138,6 +140,19 @@ class Scope:
         if self.reviews <= size:
             return self
         return self.narrowed(f"{SHUFFLED} < $share", share=size / self.reviews)
+
+    def _other_spellings(self) -> Iterator[str]:
+        """A value that is typed just as the run has it chooses only itself."""
+        for name, values in self.filter.where.items():
+            found = self.rows(
+                f"""SELECT {self.tables.columns[name]} AS value, count(*) FROM run.documents
+                GROUP BY 1 HAVING value NOT IN $values AND lower(strip_accents(value))
+                    IN (SELECT lower(strip_accents(unnest($values))))
+                ORDER BY 2 DESC, 1 LIMIT {_SPELLINGS}""",
+                values=values,
+            )
+            for value, count in found:
+                yield f"Reviews whose {name} is spelled '{value:.80}' count apart: {count:,}."
 
     @cached_property
     def _members(self) -> Counter[str | None]:

@@ -14,6 +14,7 @@ from opinionkit.base.scale import Numbers
 from opinionkit.base.tabular import Grid, Tabular
 from opinionkit.store.filters import missing
 from opinionkit.store.scope import Scope
+from opinionkit_corpora.values.folding import folded
 
 Difference: TypeAlias = Literal["higher", "lower"] | None
 
@@ -132,6 +133,8 @@ def compare(scope: Scope, by: str, top: int = 0, limit: int = 10) -> Comparison:
     notes = list(scope.notes)
     if lacking := scope.reviews - total:
         notes.append(f"Reviews with no {by}, which are left out: {lacking:,}.")
+    if len({folded(it.name) for it in groups}) < len(groups):
+        notes.append("Some groups differ only in letter case or accents, and count apart.")
     if values == 1:
         notes.append(f"All reviews have the same {by}, so there is nothing to compare them with.")
     if shown < values:

@@ -102,6 +102,19 @@ def test_a_repeat_counts_once_in_each_group_that_has_it(flown):
     assert flown.summarize(where={"product": ["A", "B"]}).duplicates == 1
 
 
+def test_a_value_with_several_spellings_is_chosen_whole_or_with_a_note():
+    places = ["Süd", "Süd", "sud", "Nord"]
+    reviews = [Document(it, "Superb.", 5, metadata={"place": it}) for it in places]
+    run = opinionkit.fit(reviews, "fast")
+
+    exact, loose = (run.summarize(where={"place": it}) for it in ("Süd", "SUD"))
+
+    assert (exact.reviews, loose.reviews) == (2, 3)
+    assert "Reviews whose place is spelled 'sud' count apart: 1." in exact.notes
+    assert not any("spelled" in it for it in loose.notes)
+    assert "differ only in letter case" in run.compare("place").notes[0]
+
+
 def test_a_language_that_is_not_read_stays_in_the_results_and_out_of_answers(cli, folder, flown):
     done = cli("summarize", folder, "--product", "B", "--json")
 
