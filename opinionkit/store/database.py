@@ -39,13 +39,13 @@ class Database:
                     "python_enable_replacements": False,
                 }
             )
-            connection.execute("SET allowed_paths = ?", [[*paths, *map(glob.escape, paths)]])
+            connection.execute("SET allowed_paths = ?", [[*paths, *map(_pattern, paths)]])
             connection.execute(
                 """SET GLOBAL parquet_metadata_cache = true; SET enable_external_file_cache = false;
                 SET enable_external_access = false; CREATE SCHEMA run; USE run"""
             )
             for table in TABLE_NAMES:
-                files = [glob.escape(str(folder / it.path(table))) for it in manifest.parts]
+                files = [_pattern(str(folder / it.path(table))) for it in manifest.parts]
                 # Only the users' own columns differ between parts.
                 connection.read_parquet(
                     files, hive_partitioning=False, union_by_name=table == "documents"
@@ -114,3 +114,8 @@ class Session:
         self._kept += 1
         self.rows(f"CREATE TABLE kept_{self._kept} AS {sql}", **parameters)
         return f"kept_{self._kept}"
+
+
+def _pattern(path: str) -> str:
+    """DuckDB cuts a pattern at a backslash too. One that matches nothing is a plain name."""
+    return path if "\\" in Path(path).as_posix() else glob.escape(path)

@@ -2,6 +2,8 @@
 
 import datetime
 import json
+import os
+import shutil
 
 import pytest
 
@@ -142,6 +144,14 @@ def test_the_commands_share_their_filters(cli, folder, command):
 
     assert "row = 0, delayed = false, version = 4.10, since 2024-10-01" in done.stdout
     assert "version = 4.1, since" in done.stdout
+
+
+@pytest.mark.skipif(os.name != "posix", reason="puts a backslash in a name")
+def test_a_folder_may_have_a_backslash_and_a_star_in_its_name(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("opinionkit.store.runs._COPIED_BYTES", 0)
+    odd, _ = (shutil.copytree(folder, tmp_path / it) for it in ("a\\b*", "a\\bc"))
+
+    assert opinionkit.load_run(odd).groups("version") == {"4.1": 16, "4.10": 8}
 
 
 def test_a_query_reaches_no_file_but_the_runs(flown, tmp_path):
