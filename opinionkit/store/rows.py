@@ -87,7 +87,9 @@ def _documents(scores: Scores, natives: list[dict[str, Any]], language: Language
             "readable": pa.array([*map(language.reads, field("language"))], pa.bool_()),
             "wording": pa.array([*map(wording, documents)], pa.int64()),
             "fingerprint": pa.array([*map(fingerprint, documents)], pa.int64()),
-            "record": text_array(json.dumps(it, default=str) if it else None for it in records),
+            "record": text_array(
+                json.dumps(it, ensure_ascii=False, default=str) if it else None for it in records
+            ),
         }
     )
 

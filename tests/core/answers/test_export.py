@@ -141,6 +141,14 @@ def test_only_an_earlier_export_is_replaced(run, tmp_path, suffix):
     assert run.export(path, "documents") == len(REVIEWS)
 
 
+def test_half_an_emoji_beside_a_decimal_is_exported():
+    review = Document("a", "Superb.", 5, metadata={"weight": 1.5, "name": "Al \ud83d"})
+
+    [row] = opinionkit.fit([review], "fast").to_frame("documents").to_dict("records")
+
+    assert (row["weight"], row["name"]) == (1.5, "Al \ufffd")
+
+
 def test_each_answer_is_a_frame_and_a_table(sample_run):
     answers = {
         "impact": sample_run.summarize(),
