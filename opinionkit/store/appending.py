@@ -102,7 +102,10 @@ def _commit(
         part.replace(target)
     if (page := draw(grown)) is not None:
         (draft / REPORT).write_bytes(page.encode(errors="backslashreplace"))
-    with (draft / RESULTS).open("rb") as new, (folder / RESULTS).open("ab") as results:
+    with (draft / RESULTS).open("rb") as new, (folder / RESULTS).open("a+b") as results:
+        # Version 0.1.0 opened a file whose last line had lost its end.
+        results.seek(max(size - 1, 0))
+        results.write(b"\n" * (results.read(1) not in b"\n"))
         shutil.copyfileobj(new, results, 1 << 24)
     _sync(folder / RESULTS)
     RUN_FOLDER.write_header(draft, grown.header(Seal.of(folder / RESULTS)))

@@ -65,6 +65,16 @@ def test_new_reviews_count_and_earlier_results_stay(request, fixture, contents):
     assert run.explain("n1")[0].sentence == last
 
 
+def test_an_old_runs_last_line_may_lack_its_end(old_run, plain_page):
+    results = old_run / "sentences.jsonl"
+    lines = results.read_bytes().splitlines()
+    results.write_bytes(b"\n".join(lines))
+
+    opinionkit.load_run(old_run).add(NEW)
+
+    assert results.read_bytes().splitlines()[:-1] == lines
+
+
 def test_an_old_runs_nouns_take_new_opinions_by_their_targets_alone(old_run, plain_page):
     names = json.loads((old_run / "aspects.json").read_text())
     names["forms"].append(["terrible"])
