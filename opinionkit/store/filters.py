@@ -22,7 +22,7 @@ Where: TypeAlias = Mapping[str, object]
 """For each column, a value or a list of values. An empty one stands for none."""
 Day: TypeAlias = datetime.date | str
 
-_SUGGESTED, _SEARCHED = 5, 20_000
+_SUGGESTED, _SEARCHED, _TITLED = 5, 20_000, 10
 
 
 class Condition(NamedTuple):
@@ -81,7 +81,7 @@ class Filter:
         """Empty for all reviews."""
         words = [
             f"{name} = " * (name not in ("product", "topic"))
-            + " or ".join(it or "(none)" for it in values)
+            + " or ".join(it or "(none)" for it in _shortened(values))
             for name, values in self.where.items()
         ]
         days = (f"{it} {day}" for it in ("since", "until") if (day := getattr(self, it)))
@@ -107,6 +107,10 @@ def missing(column: str) -> str:
     """What to say of a run whose reviews lack a column."""
     remedy = f" If the input has such a column, repeat the run with --column {column}=NAME."
     return f"No review has a {column}." + remedy * (column in ROLES)
+
+
+def _shortened(values: list[str]) -> list[str]:
+    return values if len(values) <= _TITLED else [values[0], "…", values[-1]]
 
 
 def _listed(given: object) -> Iterable[object]:

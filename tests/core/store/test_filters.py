@@ -98,6 +98,12 @@ def test_a_filtered_answer_counts_only_its_reviews(flown):
     assert "no date, which are left out: 3" in flown.track(since="2024").notes[0]
 
 
+def test_a_heading_does_not_list_every_day_of_a_year(cli, folder):
+    done = cli("track", folder, "--where", "date=2024")
+
+    assert "date = 2024-01-01 or … or 2024-12-28" in done.stdout
+
+
 def test_a_repeat_counts_once_in_each_group_that_has_it(flown):
     assert flown.groups("product") == {"B": 1, "A": 1}
     assert flown.summarize(product="B").duplicates == 0
