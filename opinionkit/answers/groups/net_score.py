@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from opinionkit.answers.groups.counts import count_themes
-from opinionkit.answers.trends.statistics import Z
+from opinionkit.answers.trends.statistics import LEVEL, Z, fisher
 from opinionkit.answers.trends.trend import DECIMALS
 from opinionkit.base.scale import Numbers
 from opinionkit.base.tabular import Grid, Tabular
@@ -14,7 +14,7 @@ from opinionkit.store.scope import Scope
 
 _BAND = "(recommendation >= 7)::INTEGER + (recommendation >= 9)::INTEGER"
 _DETRACTORS, _PASSIVES, _PROMOTERS = _BANDS = range(3)
-_REASONS, _FEWEST_REVIEWS = 5, 2
+_REASONS = 5
 
 
 @dataclass(frozen=True)
@@ -95,10 +95,10 @@ def _points(share: float) -> float:
 
 def _reasons(themes: list[str], counts: Numbers, sizes: Numbers, band: int) -> list[Reason]:
     own = counts[:, band]
-    shares = own / max(sizes[band], 1)
-    others = (counts.sum(axis=1) - own) / max(sizes.sum() - sizes[band], 1)
+    hits, total, rest = counts.sum(axis=1), int(sizes.sum()), int(sizes.sum() - sizes[band])
+    shares, others = own / max(sizes[band], 1), (hits - own) / max(rest, 1)
     return [
         Reason(themes[at], int(own[at]), *np.round([shares[at], others[at]], DECIMALS).tolist())
         for at in np.argsort(others - shares, kind="stable")
-        if own[at] >= _FEWEST_REVIEWS and shares[at] > others[at]
+        if shares[at] > others[at] and fisher(int(own[at]), int(hits[at]), rest, total) < LEVEL
     ][:_REASONS]

@@ -111,6 +111,20 @@ def test_the_net_score_and_what_drives_each_side(flown):
         assert group.net_score == flown.summarize(where={"cabin": group.name}).net_score
 
 
+def test_a_theme_that_all_criticise_about_as_often_drives_nothing():
+    texts = ["The seat was terrible.", "The food was delicious."]
+    answers = [(0, 2)] * 6 + [(1, 2)] * 5 + [(0, 10)] * 5 + [(1, 10)] * 6
+    reviews = [
+        Document(str(n), texts[side], 1 + 4 * side, recommendation=answer)
+        for n, (side, answer) in enumerate(answers)
+    ]
+
+    summary = opinionkit.fit(reviews, "fast").summarize()
+
+    assert summary.criticised[0].reviews == 11
+    assert summary.net_score.detractors_criticise == summary.net_score.promoters_praise == []
+
+
 def test_stars_alone_give_no_net_score(sample_run):
     assert sample_run.summarize().net_score is None
     assert {it.net_score for it in sample_run.compare("product").groups} == {None}
