@@ -13,7 +13,8 @@ from opinionkit_corpora.values.languages import parse_language
 
 log = logging.getLogger(__name__)
 
-_SAMPLE_LENGTH = 160
+_SAMPLE_LENGTHS = 160, 2000
+"""The first is quick, and enough for the expected language. It may be only a list of names."""
 _NOT_WORDS = re.compile(
     r"https?://\S+|<[^<>]*>|&#?\w+;|[\d_\u2190-\u2bff\ufe0f\U0001f000-\U0001faff]"
 )
@@ -48,11 +49,12 @@ def with_languages(documents: Iterable[Document], model: Language) -> Iterator[D
 
 
 def _detect(text: str, expected: str | None) -> str | None:
-    sample = _NOT_WORDS.sub("", text.lstrip()[:_SAMPLE_LENGTH]).lower()
-    # The detector counts each accent many times over, so "crème brûlée" would decide a review.
-    bare = folded(sample)
-    if _LOANWORD.fullmatch(bare) or _likeliest(bare, expected) == expected:
-        return expected
+    for length in _SAMPLE_LENGTHS:
+        sample = _NOT_WORDS.sub("", text.lstrip()[:length]).lower()
+        # The detector counts each accent many times over, so "crème brûlée" would decide a review.
+        bare = folded(sample)
+        if _LOANWORD.fullmatch(bare) or _likeliest(bare, expected) == expected:
+            return expected
     code = _likeliest(sample, expected)
     return "zh" if code == "ja" and not _KANA.search(sample) else code
 

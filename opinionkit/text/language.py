@@ -41,7 +41,7 @@ class Language(BaseModel):
     """The spaCy pipeline to use unless the config names another."""
     download: Download | None = None
     script: str = ""
-    """A word in the Unicode names of its letters, such as LATIN."""
+    """A word in the Unicode names of its letters, such as LATIN. Only plugins read it."""
     covers: list[str] = []
     """The ISO 639-1 codes that it stands for, the usual one first, where `code` does not say."""
     stops: str = ""

@@ -190,6 +190,13 @@ def test_english_draws_none(sample_run, reviews, caplog):
     assert not caplog.records
 
 
+def test_a_review_that_opens_with_foreign_names_is_english(sample_run):
+    cast = "Jürgen Schneider, Ulrike Eichenberger, Wolfgang Zimmermann, Gerlinde Schweighofer. "
+    verdict = "They all do what they can with the script, but it gives them nothing to work with. "
+
+    assert sample_run.model.predict(2 * cast + 6 * verdict)[0].language == "en"
+
+
 def test_a_fit_warns_too(caplog):
     opinionkit.fit([Document(text, text, stars) for text, stars in HOTELS.items()], "paper")
     assert "6 of 6 reviews" in caplog.text
