@@ -83,7 +83,7 @@ def predict(
     )
     sentences = loaded.stream(documents)
     if output:
-        columns = (*SentenceResult._fields, "request", "opinions")
+        columns = (*SentenceResult._fields, "language", "request", "opinions")
         write_table((sentence.to_dict() for sentence in sentences), output, columns)
     elif sys.stdout.isatty():
         print_sentences(sentences)

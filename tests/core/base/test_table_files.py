@@ -117,3 +117,19 @@ def test_what_a_workbook_cannot_hold_is_refused(tmp_path, monkeypatch, name, tex
         write_table([{"text": text} for text in texts], tmp_path / name)
 
     assert list(tmp_path.iterdir()) == []
+
+
+def test_results_have_the_same_columns_with_no_rows(cli, tmp_path):
+    for name, text in (("none", " "), ("one", "Good.")):
+        (tmp_path / "in.jsonl").write_text(json.dumps({"text": text}))
+        cli(
+            "predict",
+            tmp_path / "in.jsonl",
+            "--preset",
+            "fast",
+            "--output",
+            tmp_path / f"{name}.csv",
+        )
+
+    (header,) = (tmp_path / "none.csv").read_text().splitlines()
+    assert header == (tmp_path / "one.csv").read_text().splitlines()[0]
