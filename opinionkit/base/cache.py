@@ -1,4 +1,4 @@
-"""Where downloads, parses and plugins' outputs are kept between runs."""
+"""Where pipelines, parses and plugins' outputs are kept between runs."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ import platformdirs
 
 
 def cache_folder() -> Path:
-    """Where downloads and parses are kept: `OPINIONKIT_CACHE`, or the user's cache folder.
+    """Where spaCy pipelines and parses are kept: `OPINIONKIT_CACHE`, or the user's cache folder.
 
     `opinionkit cache` also shows and clears the files in `outputs/` there whose names begin with
     32 hexadecimal digits, such as those of a plugin's `output_cache`.
