@@ -20,9 +20,7 @@ neural = pytest.mark.skipif(not find_spec("transformers"), reason="needs the neu
 TEXTS = ["I absolutely love this kettle.", "It broke on the first day and I want my money back."]
 
 
-@pytest.mark.parametrize(
-    "preset", [pytest.param("embeddings", marks=embeddings), pytest.param("neural", marks=neural)]
-)
+@pytest.mark.parametrize("preset", [pytest.param("embeddings", marks=embeddings), "neural"])
 def test_a_preset_fits_saves_and_rates_new_text(preset, reviews, tmp_path, caplog):
     opinionkit.fit(reviews[:6], preset).save(tmp_path / "run")
     assert [it.message for it in caplog.records if it.levelname == "WARNING"] == []
@@ -137,17 +135,19 @@ def test_labels_are_mapped_to_ratings_or_refused(tmp_path, labels, given, rating
 
 
 @pytest.mark.parametrize(
-    ("preset", "absent"), [("embeddings", "usearch"), ("neural", "safetensors")]
+    ("expert", "extra", "absent"),
+    [("embeddings", "embeddings", "usearch"), ("transformer", "neural", "transformers")],
 )
 def test_a_missing_extra_says_how_to_install_it(
-    cli, samples, tmp_path, monkeypatch, preset, absent
+    cli, samples, tmp_path, monkeypatch, expert, extra, absent
 ):
     monkeypatch.setattr(pretrained, "find_spec", lambda module: None if module == absent else True)
 
-    done = cli("run", samples / "reviews.jsonl", "--preset", preset, "--out", tmp_path / "run")
+    added = f"experts.mine.plugin={expert}"
+    done = cli("run", samples / "reviews.jsonl", "--set", added, "--out", tmp_path / "run")
 
     assert done.returncode == 1
-    assert f'pip install ".[{preset}]"' in " ".join(done.stderr.split())
+    assert f'pip install ".[{extra}]"' in " ".join(done.stderr.split())
     assert not (tmp_path / "run").exists()
 
 
