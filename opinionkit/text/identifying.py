@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
+from typing import Any
 
 from opinionkit.text.language import MULTIPLE, Language, load_language
 from opinionkit_corpora import Document
@@ -60,17 +62,31 @@ def _detect(text: str, expected: str | None) -> str | None:
 
 
 def _likeliest(sample: str, expected: str | None) -> str | None:
-    import py3langid
-
-    likelihoods = dict(py3langid.rank(sample))
+    likelihoods = _likelihoods(sample)
     if expected not in likelihoods:  # The detector would take it for a relative.
         return expected
 
     def posterior(code: str) -> float:
         prior = _EXPECTED if code == expected else 0 if code in _COMMON else _RARE
-        return float(likelihoods[code]) + prior
+        return likelihoods[code] + prior
 
     return parse_language(max(likelihoods, key=posterior)) or expected
+
+
+def _likelihoods(sample: str) -> dict[str, float]:
+    """As the detector's `rank`, which multiplies its whole matrix and so keeps all cores busy."""
+    detector = _detector()
+    counts = detector.instance2fv(sample)
+    present = counts.nonzero()
+    logs = counts[present] @ detector.nb_ptc[present] + detector.nb_pc
+    return dict(zip(detector.nb_classes, logs.tolist(), strict=True))
+
+
+@cache
+def _detector() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_pickled_model(MODEL_FILE)
 
 
 def unread_message(unread: Counter[str], total: int) -> str:

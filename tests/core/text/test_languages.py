@@ -1,9 +1,11 @@
 from importlib.util import find_spec
 
+import py3langid
 import pytest
 
 import opinionkit
 from opinionkit import ConfigError, Document, OpinionKitError, analyse
+from opinionkit.text import identifying
 from opinionkit.text.language import load_language
 from opinionkit_plugins.experts.heuristic import Heuristic
 from opinionkit_plugins.experts.socal import SoCal
@@ -195,6 +197,11 @@ def test_a_review_that_opens_with_foreign_names_is_english(sample_run):
     verdict = "They all do what they can with the script, but it gives them nothing to work with. "
 
     assert sample_run.model.predict(2 * cast + 6 * verdict)[0].language == "en"
+
+
+@pytest.mark.parametrize("text", ["", "a fine kettle", "une très bonne bouilloire", *HOTELS])
+def test_the_quick_likelihoods_are_the_detectors_own(text):
+    assert identifying._likelihoods(text) == pytest.approx(dict(py3langid.rank(text)), rel=1e-4)
 
 
 def test_a_fit_warns_too(caplog):
