@@ -65,6 +65,22 @@ def test_a_question_keeps_its_vowel_signs(run):
     assert run.about("किताबें").aspect == "किताबें"
 
 
+def test_the_themes_that_a_run_finds_are_named_in_english():
+    texts = [
+        f"{term}が{said}です。"
+        for term in ("大浴場", "露天風呂")
+        for said in ("最高", "狭い", "汚い")
+    ]
+    texts += ["周边环境很差。", "环境很好。", "环境不错，很喜欢。"]
+    documents = [Document(text, text) for text in texts]
+
+    run = opinionkit.fit(documents, "multilingual", overrides={"compute.workers": 1})
+
+    names = [it.name for it in run.themes()]
+    assert len(names) > 1
+    assert all(map(str.isascii, names)), names
+
+
 def test_requests_are_found(run):
     texts = ["Merci d'ajouter un mode hors ligne.", "La aplicación se cierra sola cada día."]
 

@@ -1,10 +1,12 @@
 """Finding the themes of a corpus, with no help."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import cache
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from opinionkit.config.themes import OVERALL, Theme
 from opinionkit.engine.filing import Filer, closest
@@ -31,8 +33,7 @@ _WHOLE_SHARE = 0.2
 
 
 def discover(scores: Scores, filer: Filer) -> tuple[Theme, ...]:
-    read = [filer.language.reads(document.language) for document in scores.documents]
-    counted = np.repeat(read, scores.sentence_counts)[scores.opinions.rows["sentence"]]
+    counted = _in_languages(scores, filer.language.reads)
     opinions = scores.opinions.take(counted)
     if not len(opinions.rows):
         return (Theme(OVERALL),)
@@ -40,7 +41,16 @@ def discover(scores: Scores, filer: Filer) -> tuple[Theme, ...]:
         return _by_words(opinions, [*compress(scores.terms(), counted)], filer)
     sample = opinions.take(slice(None, None, len(opinions.rows) // _SAMPLE + 1))
     products = {document.product.lower() for document in scores.documents if document.product}
-    return _by_meaning(sample, _names(sample, products, filer), filer)
+    # Among many languages, only the usual one gives names, so that one person can read them all.
+    usual = _in_languages(scores, lambda code: filer.language.usual in (code, None))
+    foreign = set(opinions.about).difference(scores.opinions.about[usual])
+    return _by_meaning(sample, _names(sample, products | foreign, filer), filer)
+
+
+def _in_languages(scores: Scores, accepts: Callable[[str | None], bool]) -> NDArray[np.bool_]:
+    """For each opinion, whether its review's language is accepted."""
+    accepted = np.array([accepts(document.language) for document in scores.documents], bool)
+    return accepted.repeat(scores.sentence_counts)[scores.opinions.rows["sentence"]]
 
 
 def _by_meaning(opinions: Opinions, names: list[str], filer: Filer) -> tuple[Theme, ...]:
@@ -70,7 +80,7 @@ def _by_meaning(opinions: Opinions, names: list[str], filer: Filer) -> tuple[The
     return tuple(Theme(names[own[0]], "", tuple(names[it] for it in own)) for own in groups)
 
 
-def _names(opinions: Opinions, products: set[str], filer: Filer) -> list[str]:
+def _names(opinions: Opinions, barred: set[str], filer: Filer) -> list[str]:
     """`OVERALL`, and the headings and the corpus's terms that some opinions clearly mean."""
     key, least = filer.vocabulary.key, _NAME_SHARE * len(opinions.rows)
     spellings: dict[str, str] = {}
@@ -78,7 +88,7 @@ def _names(opinions: Opinions, products: set[str], filer: Filer) -> list[str]:
         spellings.setdefault(key(name), name)
     heading_count = len(spellings)
     uses, words = Counter(opinions.about), filer.language.words
-    vague = {"", *products, *words("function_words"), *words("aspect_stop_nouns")}
+    vague = {"", *barred, *words("function_words"), *words("aspect_stop_nouns")}
     terms = [term for term, count in uses.most_common() if term not in vague and count > least]
     for term in sorted(terms, key=lambda it: len(it.split())):
         # "Signal strength" says no more than "signal".
