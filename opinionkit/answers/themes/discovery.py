@@ -49,8 +49,8 @@ def discover(scores: Scores, filer: Filer) -> tuple[Theme, ...]:
 
 def _in_languages(scores: Scores, accepts: Callable[[str | None], bool]) -> NDArray[np.bool_]:
     """For each opinion, whether its review's language is accepted."""
-    accepted = np.array([accepts(document.language) for document in scores.documents], bool)
-    return accepted.repeat(scores.sentence_counts)[scores.opinions.rows["sentence"]]
+    accepted = np.repeat([accepts(it.language) for it in scores.documents], scores.sentence_counts)
+    return np.asarray(accepted[scores.opinions.rows["sentence"]], bool)
 
 
 def _by_meaning(opinions: Opinions, names: list[str], filer: Filer) -> tuple[Theme, ...]:
