@@ -51,8 +51,8 @@ def with_languages(documents: Iterable[Document], model: Language) -> Iterator[D
 
 
 def _detect(text: str, expected: str | None) -> str | None:
-    for length in _SAMPLE_LENGTHS:
-        sample = _NOT_WORDS.sub("", text.lstrip()[:length]).lower()
+    for opening in dict.fromkeys(text.lstrip()[:length] for length in _SAMPLE_LENGTHS):
+        sample = _NOT_WORDS.sub("", opening).lower()
         # The detector counts each accent many times over, so "crème brûlée" would decide a review.
         bare = folded(sample)
         if _LOANWORD.fullmatch(bare) or _likeliest(bare, expected) == expected:
