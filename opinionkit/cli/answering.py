@@ -63,7 +63,7 @@ def selections(
 ) -> list[dict[str, Any]]:
     """The filters of each answer that the flags ask for."""
     from opinionkit.api.run import scope_of
-    from opinionkit.store.filters import missing
+    from opinionkit.store.filters import left_out_note, missing
 
     if by is None:
         return [filters]
@@ -77,7 +77,7 @@ def selections(
     if 0 < limit < len(sizes):
         print_notes([f"These are the {limit} largest of {len(sizes):,} {name}s. See --limit."])
     if (lacking := whole.reviews - sum(sizes.values())) > 0:
-        print_notes([f"Reviews with no {name}, which are left out: {lacking:,}."])
+        print_notes([left_out_note(name, lacking)])
     return [vars(whole.filter.within(name, it)) for it in list(sizes)[: limit or None]]
 
 

@@ -109,6 +109,10 @@ def missing(column: str) -> str:
     return f"No review has a {column}." + remedy * (column in ROLES)
 
 
+def left_out_note(column: str, count: int) -> str:
+    return f"Reviews with no {column}, which are left out: {count:,}."
+
+
 def _shortened(values: list[str]) -> list[str]:
     return values if len(values) <= _TITLED else [values[0], "…", values[-1]]
 

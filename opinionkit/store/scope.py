@@ -16,7 +16,7 @@ from opinionkit.base.layouts import TABLE_NAMES
 from opinionkit.base.scale import Numbers
 from opinionkit.engine.opinions import Opinions
 from opinionkit.store.database import Session
-from opinionkit.store.filters import Condition, Filter
+from opinionkit.store.filters import Condition, Filter, left_out_note
 from opinionkit.store.scores import OPINION_COLUMNS, opinions_of
 from opinionkit.store.tables import Tables
 from opinionkit.text.identifying import unread_message
@@ -101,7 +101,7 @@ class Scope:
             sql, parameters = _all_of(Filter(self.filter.where).conditions(self.tables))
             sql = f"SELECT count(*) FROM run.documents WHERE date IS NULL AND {sql}"
             if undated := self.rows(sql, **parameters)[0][0]:
-                notes.append(f"Reviews with no date, which are left out: {undated:,}.")
+                notes.append(left_out_note("date", undated))
         return notes
 
     @cached_property

@@ -13,6 +13,7 @@ from opinionkit.answers.alerts.complaints import Complaints, Description, Said
 from opinionkit.answers.alerts.latest import Latest, latest_in
 from opinionkit.answers.alerts.scan import Candidates, standouts
 from opinionkit.answers.summary.quotes import Quote, best_quotes
+from opinionkit.answers.themes.mentions import COMPLAINT
 from opinionkit.answers.trends.statistics import share_interval
 from opinionkit.answers.trends.trend import DECIMALS
 from opinionkit.base.scale import Numbers
@@ -26,7 +27,6 @@ _MEMBER = 0.3
 """A review that belongs to a subject this surely is counted in it."""
 _FEWEST_REVIEWS, _MOST_ALERTS, _NEW = 3, 10, 10
 _NESTED = "products", "documents", "examples"
-_COMPLAINT = "sign = -1 AND theme IS NOT NULL AND NOT whole"
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ class _Search:
     def _themes(self) -> sparse.csr_array:
         found = self._scope.arrays(
             f"""SELECT DISTINCT theme_number, place FROM run.opinions
-            JOIN {self._places} USING (review) WHERE {_COMPLAINT}"""
+            JOIN {self._places} USING (review) WHERE {COMPLAINT}"""
         )
         places = found["theme_number"], found["place"]
         shape = len(self._scope.tables.themes), len(self._latest.reviews)
@@ -196,7 +196,7 @@ class _Search:
 
     def _usual_theme(self, description: Description) -> str | None:
         found = self._scope.rows(
-            f"""SELECT theme FROM run.opinions WHERE sentence IN $rows AND {_COMPLAINT}
+            f"""SELECT theme FROM run.opinions WHERE sentence IN $rows AND {COMPLAINT}
             GROUP BY theme HAVING 2 * count(DISTINCT sentence) > len($rows)
             ORDER BY count(*) DESC, theme LIMIT 1""",
             rows=[row for row, _ in description.sentences],

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from opinionkit.base.scale import Numbers
-from opinionkit.store.filters import missing
+from opinionkit.store.filters import left_out_note, missing
 from opinionkit.store.scope import SHUFFLED, Scope
 
 _MOST_LATEST, _MOST_EARLIER = 5_000, 6_000
@@ -48,7 +48,7 @@ def latest_in(scope: Scope, since: datetime.date | None) -> Latest:
     if undated and not rows:
         notes.append(f"Nothing was added, and no date tells the latest reviews. {missing('date')}")
     elif undated:
-        notes.append(f"Reviews with no date, which are left out: {undated:,}.")
+        notes.append(left_out_note("date", undated))
     windows = [count] if added or since else _windows(dates[:count])
     if count < _FEWEST_LATEST or len(earlier) < _FEWEST_EARLIER:
         windows = []

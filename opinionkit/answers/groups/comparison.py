@@ -12,7 +12,7 @@ from opinionkit.answers.trends.trend import DECIMALS
 from opinionkit.base.errors import OpinionKitError
 from opinionkit.base.scale import Numbers
 from opinionkit.base.tabular import Grid, Tabular
-from opinionkit.store.filters import missing
+from opinionkit.store.filters import left_out_note, missing
 from opinionkit.store.scope import Scope
 from opinionkit_corpora.values.folding import folded
 
@@ -132,7 +132,7 @@ def compare(scope: Scope, by: str, top: int = 0, limit: int = 10) -> Comparison:
     ]
     notes = list(scope.notes)
     if lacking := scope.reviews - total:
-        notes.append(f"Reviews with no {by}, which are left out: {lacking:,}.")
+        notes.append(left_out_note(by, lacking))
     if len({folded(it.name) for it in groups}) < len(groups):
         notes.append("Some groups differ only in letter case or accents, and count apart.")
     if values == 1:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from opinionkit.answers.themes.mentions import PART
 from opinionkit.base.scale import Numbers
 from opinionkit.store.scope import Scope
 
@@ -20,7 +21,7 @@ def count_themes(scope: Scope, places: str, groups: int) -> Counts:
         f"""SELECT sign > 0 AS side, theme_number, place, count(*) AS reviews
         FROM (
             SELECT DISTINCT review, theme_number, sign FROM run.opinions
-            WHERE theme IS NOT NULL AND NOT whole AND sign != 0
+            WHERE {PART} AND sign != 0
         ) JOIN ({places}) USING (review) GROUP BY ALL"""
     )
     counts = np.zeros((2, len(scope.tables.themes), groups), np.intp)
